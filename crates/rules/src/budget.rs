@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 /// Why a computation stopped without an answer.
@@ -18,6 +18,8 @@ pub enum Limit {
         /// Bytes allowed.
         allowed: u64,
     },
+    /// The work that one method was allowed is done. Unlike [`Limit::Time`], it does not depend on the machine.
+    Work,
     /// The caller cancelled.
     Cancelled,
     /// The question lies beyond the methods at hand. The text says why, and what to try.
@@ -31,6 +33,7 @@ impl fmt::Display for Limit {
             Limit::Memory { needed, allowed } => {
                 write!(f, "this needs {} of memory, and the limit is {}", bytes(*needed), bytes(u128::from(*allowed)))
             }
+            Limit::Work => write!(f, "its share of the work was used up"),
             Limit::Cancelled => write!(f, "interrupted"),
             Limit::Reach(why) => f.write_str(why),
         }
@@ -56,13 +59,27 @@ pub struct Budget {
     memory: u64,
     threads: usize,
     flags: Vec<Arc<AtomicBool>>,
+    /// The innermost last.
+    meters: Vec<Arc<Meter>>,
     progress: Option<Progress>,
+}
+
+/// Counts steps of work, each about a nanosecond of one core.
+struct Meter {
+    spent: AtomicU64,
+    allowed: u64,
+}
+
+impl Meter {
+    fn spent(&self) -> u64 {
+        self.spent.load(Ordering::Relaxed)
+    }
 }
 
 impl Default for Budget {
     /// No deadline, 4 GB, and every core.
     fn default() -> Self {
-        Budget { deadline: None, memory: 4 << 30, threads: 0, flags: Vec::new(), progress: None }
+        Budget { deadline: None, memory: 4 << 30, threads: 0, flags: Vec::new(), meters: Vec::new(), progress: None }
     }
 }
 
@@ -107,9 +124,53 @@ impl Budget {
             Err(Limit::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Limit::Time)
+        } else if self.meters.iter().any(|meter| meter.spent() > meter.allowed) {
+            Err(Limit::Work)
         } else {
             Ok(())
         }
+    }
+
+    /// Also stops after so many steps of work from now on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_work(&self, steps: u64) -> Self {
+        let mut budget = self.clone();
+        budget.meters.push(Arc::new(Meter { spent: AtomicU64::new(0), allowed: steps.min(u64::MAX / 4) }));
+        budget
+    }
+
+    /// The same limits, but work is charged to no allowance made so far.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn unmetered(&self) -> Self {
+        Budget { meters: Vec::new(), ..self.clone() }
+    }
+
+    /// Counts steps of work, each about a nanosecond of one core, and then does as [`Budget::check`].
+    ///
+    /// A job must charge the same total whatever the threads, the processor and the load. Whether it fits an
+    /// allowance is then the same on every machine, and so is each choice that a search makes from that.
+    #[doc(hidden)]
+    pub fn spend(&self, mut steps: u64) -> Result<(), Limit> {
+        for meter in self.meters.iter().rev() {
+            // Threads overshoot an allowance by chance amounts, which the outer meters must not see.
+            let before = meter.spent.fetch_add(steps.min(meter.allowed + 1), Ordering::Relaxed);
+            steps = steps.min((meter.allowed + 1).saturating_sub(before));
+        }
+        self.check()
+    }
+
+    /// The steps charged since the last [`Budget::with_work`].
+    #[doc(hidden)]
+    pub fn spent(&self) -> u64 {
+        self.meters.last().map_or(0, |meter| meter.spent().min(meter.allowed))
+    }
+
+    /// The steps left, if work is limited.
+    #[doc(hidden)]
+    pub fn work_left(&self) -> Option<u64> {
+        self.meters.iter().map(|meter| meter.allowed.saturating_sub(meter.spent())).min()
     }
 
     /// Fails unless `bytes` fit. Call it before allocating.
