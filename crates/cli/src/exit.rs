@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use grundy::{Error, Limit, Verdict};
 
+use crate::wording::worded;
+
 /// The exit codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -35,7 +37,7 @@ pub type Result<T = Exit> = std::result::Result<T, Failure>;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        Failure::Library(error)
+        Failure::Library(worded(error))
     }
 }
 

@@ -6,6 +6,7 @@ mod context;
 mod exit;
 mod output;
 mod proof_files;
+mod wording;
 
 use std::ffi::OsString;
 

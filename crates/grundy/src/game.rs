@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use grundy_rules::{Budget, Error, Position, Result, Settings, code, decode, limits, nearest, pddl};
+use grundy_rules::{Budget, Cause, Error, Position, Remedy, Result, Settings, code, decode, limits, nearest, pddl};
 
 use crate::catalogue;
 
@@ -17,9 +17,23 @@ pub struct Game {
 
 /// A statement about a game, for a [`Checker`](crate::Checker) to decide.
 #[derive(Clone, Debug)]
-pub struct Claim(pub(crate) grundy_rules::Claim);
+pub struct Claim(pub(crate) grundy_rules::Claim, Arc<grundy_rules::Game>);
+
+/// Whether two sets of rules are one game: the same text, params and play convention.
+pub(crate) fn same_game(a: &grundy_rules::Game, b: &grundy_rules::Game) -> bool {
+    std::ptr::eq(a, b) || a.source.text == b.source.text && a.misere == b.misere && a.params() == b.params()
+}
 
 impl Claim {
+    /// The typed claim, if it was read for this game. Its slots and params mean nothing in another.
+    pub(crate) fn of(&self, game: &grundy_rules::Game) -> Result<&grundy_rules::Claim> {
+        if same_game(&self.1, game) {
+            return Ok(&self.0);
+        }
+        Err(Error::input(format!("the claim `{}` was read for another game, {}", self.label(), self.1.name))
+            .help(format!("read it again for {}, whose rules, params or play convention differ", game.name)))
+    }
+
     /// The label, or the claim's number.
     pub fn label(&self) -> &str {
         &self.0.label
@@ -64,6 +78,11 @@ impl Game {
         Game { rules: Arc::new(rules), reading: None }
     }
 
+    /// A handle on the rules, for what must stay bound to them.
+    pub(crate) fn shared(&self) -> Arc<grundy_rules::Game> {
+        self.rules.clone()
+    }
+
     /// The game's name.
     pub fn name(&self) -> &str {
         &self.rules.name
@@ -96,12 +115,12 @@ impl Game {
 
     /// The claims in the rules.
     pub fn claims(&self) -> Vec<Claim> {
-        self.rules.claims.iter().cloned().map(Claim).collect()
+        self.rules.claims.iter().map(|claim| Claim(claim.clone(), self.shared())).collect()
     }
 
     /// Reads a claim about this game.
     pub fn claim(&self, label: &str, formula: &str) -> Result<Claim> {
-        self.rules.parse_claim(label, "claim", formula).map(Claim)
+        self.rules.parse_claim(label, "claim", formula).map(|claim| Claim(claim, self.shared()))
     }
 
     /// The claims of the rules that are labelled as in `only`, and then the `formulas`, numbered from 1. If both lists are
@@ -122,7 +141,9 @@ impl Game {
             (false, _) => Ok(claims),
             (true, false) => Ok(own),
             (true, true) => Err(Error::input(format!("{} has no claims", self.name()))
-                .help("give one with `--claim FORMULA`, or let `grundy prove` find one")),
+                .because(Cause::NoClaims)
+                .advise(Remedy::Claim)
+                .advise(Remedy::Prove)),
         }
     }
 
@@ -157,7 +178,7 @@ fn unknown_name(spec: &str) -> Error {
     let file = format!("{spec}.game");
     match nearest(spec, catalogue::builtins().map(|builtin| builtin.name)) {
         _ if Path::new(&file).is_file() => error.help(format!("did you mean `{file}`?")),
-        Some(near) => error.help(format!("did you mean `{near}`? `grundy games` lists the built-in games")),
+        Some(near) => error.help(format!("did you mean `{near}`?")).advise(Remedy::Builtins),
         None => error,
     }
 }

@@ -50,6 +50,7 @@ pub use export::{Export, Exported};
 pub use game::{Claim, Game};
 pub use grundy_heaps::{Pattern, RareValues, Statistics};
 pub use grundy_rules::ir::Outcome;
+pub use grundy_rules::{Argument, Cause, Remedy};
 pub use grundy_rules::{Budget, Diagnostic, Error, Int, Limit, Position, Progress, Result, Settings};
 pub use grundy_tables::{Array, Explanation, Kind, Points, Sink, Table, Values};
 pub use period::{Period, PeriodOptions};

@@ -1,17 +1,15 @@
-//! The way into the library and back: limits, Ctrl-C and exceptions.
+//! The way into the library and back: limits and Ctrl-C.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use grundy::{Budget, Error, Limit};
+use grundy::Budget;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-pyo3::import_exception!(grundy._errors, InputError);
-pyo3::import_exception!(grundy._errors, LimitError);
-pyo3::import_exception!(grundy._errors, EndlessPlayError);
+use crate::exception::exception;
 
 /// How often a long call looks for Ctrl-C.
 const POLL: Duration = Duration::from_millis(50);
@@ -45,22 +43,6 @@ impl Limits {
     pub fn budget(&self) -> Budget {
         self.endless().with_time(self.time)
     }
-}
-
-pub fn exception(error: Error) -> PyErr {
-    let kind = match &error {
-        Error::Input(diagnostic) => {
-            let (report, message) = (diagnostic.render(false), diagnostic.message().to_owned());
-            let report = report.strip_prefix("error: ").unwrap_or(&report).to_owned();
-            let raise =
-                if message.starts_with("endless play") { EndlessPlayError::new_err } else { InputError::new_err };
-            return raise((report, message));
-        }
-        Error::Limit(Limit::Time) => "time",
-        Error::Limit(Limit::Memory { .. }) => "memory",
-        Error::Limit(_) => "reach",
-    };
-    LimitError::new_err((error.to_string(), kind))
 }
 
 /// Runs `work` on a thread of its own, with the GIL released. Python handles signals only on its main thread, so the

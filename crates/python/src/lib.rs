@@ -7,6 +7,7 @@
 
 mod array;
 mod call;
+mod exception;
 mod game;
 mod search;
 mod sweep;

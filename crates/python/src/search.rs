@@ -8,7 +8,8 @@ use grundy::custom::{self, Impartial, Stop};
 use grundy::{Budget, Error, Outcome};
 use pyo3::prelude::*;
 
-use crate::call::{Limits, exception};
+use crate::call::Limits;
+use crate::exception::exception;
 
 /// The number of a position, and the bytes that Python holds for it.
 type Position = (usize, usize);

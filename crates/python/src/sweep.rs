@@ -7,7 +7,8 @@ use grundy::sweep::{self, Job, Plan, Row, Task};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::call::{Limits, call, exception};
+use crate::call::{Limits, call};
+use crate::exception::exception;
 use crate::game::{goal, plain};
 
 /// What [`Task::choose`] takes.

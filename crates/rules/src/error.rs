@@ -5,23 +5,32 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::Limit;
+use crate::{Argument, Cause, Limit, Remedy};
 
 /// A text and the name it is known by.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Source {
-    /// A path, or a word such as `--claim`.
+    /// A path, or a word such as `claim`.
     pub name: String,
     /// The text, with `\n` line ends.
     pub text: String,
+    argument: Option<Argument>,
 }
 
 impl Source {
     /// Wraps a text, dropping a byte-order mark and unifying line ends.
     pub fn new(name: &str, text: &str) -> Arc<Source> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Arc::new(Source { name: name.to_owned(), text })
+        Arc::new(Source { name: name.to_owned(), text: tidy(text), argument: None })
     }
+
+    /// Like [`Source::new`], for a text that each front end has its own name for.
+    pub fn of_argument(argument: Argument, text: &str) -> Arc<Source> {
+        Arc::new(Source { name: argument.to_string(), text: tidy(text), argument: Some(argument) })
+    }
+}
+
+fn tidy(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// A range of bytes in a [`Source`].
@@ -46,12 +55,14 @@ impl Span {
     }
 }
 
-/// What is wrong with the input, where, and how to mend it.
+/// What is wrong with the input, where, and how to mend it. It is displayed as its report, without the word `error`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     message: String,
     place: Option<(Arc<Source>, Span)>,
+    cause: Cause,
     help: Vec<String>,
+    remedies: Vec<Remedy>,
 }
 
 impl Diagnostic {
@@ -60,19 +71,35 @@ impl Diagnostic {
         &self.message
     }
 
+    /// The kind of mistake.
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
     /// The whole report, with the place underlined; in ANSI colours if `colour`.
     pub fn render(&self, colour: bool) -> String {
+        match (&self.place, colour) {
+            (Some(_), true) => self.report(Level::ERROR, &Renderer::styled()),
+            _ => format!("error: {self}"),
+        }
+    }
+
+    fn report(&self, level: Level<'static>, renderer: &Renderer) -> String {
+        let help = self.help.iter().cloned().chain(self.remedies.iter().map(Remedy::to_string));
         let Some((source, span)) = &self.place else {
-            return self.help.iter().fold(format!("error: {}", self.message), |all, help| all + "\n  help: " + help);
+            return help.fold(self.message.clone(), |all, help| all + "\n  help: " + &help);
         };
         let snippet = Snippet::source(source.text.as_str())
             .path(source.name.as_str())
             .annotation(AnnotationKind::Primary.span(span.start..span.end));
-        let group = Level::ERROR
-            .primary_title(self.message.as_str())
-            .element(snippet)
-            .elements(self.help.iter().map(|help| Level::HELP.message(help.as_str())));
-        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        let title = level.primary_title(self.message.as_str());
+        renderer.render(&[title.element(snippet).elements(help.map(|help| Level::HELP.message(help)))])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.report(Level::ERROR.no_name(), &Renderer::plain()))
     }
 }
 
@@ -91,7 +118,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// Bad input.
     pub fn input(message: impl Into<String>) -> Error {
-        Error::Input(Box::new(Diagnostic { message: message.into(), place: None, help: Vec::new() }))
+        let (message, cause) = (message.into(), Cause::Other);
+        Error::Input(Box::new(Diagnostic { message, place: None, cause, help: Vec::new(), remedies: Vec::new() }))
     }
 
     /// A question beyond the methods at hand.
@@ -113,6 +141,40 @@ impl Error {
     pub fn help(mut self, help: impl Into<String>) -> Error {
         if let Error::Input(diagnostic) = &mut self {
             diagnostic.help.push(help.into());
+        }
+        self
+    }
+
+    /// Says which kind of bad input this is.
+    #[must_use]
+    pub fn because(mut self, cause: Cause) -> Error {
+        if let Error::Input(diagnostic) = &mut self {
+            diagnostic.cause = cause;
+        }
+        self
+    }
+
+    /// Suggests something else to ask for, after bad input or a question out of reach.
+    #[must_use]
+    pub fn advise(mut self, remedy: Remedy) -> Error {
+        match &mut self {
+            Error::Input(diagnostic) => diagnostic.remedies.push(remedy),
+            Error::Limit(Limit::Reach(why)) => *why = format!("{why}\n  help: {remedy}"),
+            Error::Limit(_) => {}
+        }
+        self
+    }
+
+    /// The same error, with its remedies and the name of the text at fault in a front end's words.
+    #[must_use]
+    pub fn worded(mut self, remedy: impl Fn(&Remedy) -> String, argument: impl Fn(&Argument) -> String) -> Error {
+        if let Error::Input(diagnostic) = &mut self {
+            diagnostic.help.extend(std::mem::take(&mut diagnostic.remedies).iter().map(&remedy));
+            if let Some((source, _)) = &mut diagnostic.place
+                && let Some(own) = &source.argument
+            {
+                *source = Source::new(&argument(own), &source.text);
+            }
         }
         self
     }

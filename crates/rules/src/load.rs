@@ -9,7 +9,7 @@ use crate::eval::Evaluator;
 use crate::ir::{Cond, Slot, Term};
 use crate::lower::{Constant, Context, Lowerer, Scope, distinct, summands};
 use crate::{
-    Budget, Claim, Error, Game, Int, Query, Result, Rule, Settings, Source, Span, limits, nearest, parser,
+    Argument, Budget, Claim, Error, Game, Int, Query, Result, Rule, Settings, Source, Span, limits, nearest, parser,
     show_position, statements,
 };
 
@@ -71,14 +71,15 @@ impl Game {
     /// Reads a formula, and optionally a term, whose free variables are `variables`, or else the coordinates.
     pub fn parse_query(&self, formula: &str, variables: &[String], term: Option<&str>) -> Result<Query> {
         let names = if variables.is_empty() { &self.coordinates } else { variables };
-        let listed = Source::new("--for", &names.join(", "));
+        let listed = Source::of_argument(Argument::Variables, &names.join(", "));
         let mut list = parser::Parser::new(&listed, Span { start: 0, end: listed.text.len() })?;
         let names = list.names()?;
         list.finish()?;
         distinct(&names, &listed)?;
         let positional = self.coordinates.iter().all(|coordinate| names.iter().any(|name| name.text == *coordinate));
         let mut variables = Vec::new();
-        let (formula, term) = (Source::new("--where", formula), term.map(|term| Source::new("--sum", term)));
+        let formula = Source::of_argument(Argument::Formula, formula);
+        let term = term.map(|term| Source::of_argument(Argument::Sum, term));
         let mut lowerer = |source| {
             let mut lowerer = Lowerer::new(&self.scope, source, Context::Claim);
             lowerer.sees_coordinates = positional;
@@ -189,7 +190,7 @@ fn bind_params(scope: &mut Scope, params: &[(Name, Expr)], settings: &Settings) 
             Some((_, text)) => {
                 let text =
                     if is_set && !text.trim_start().starts_with('{') { format!("{{{text}}}") } else { text.clone() };
-                let source = Source::new(&format!("--set {}", name.text), &text);
+                let source = Source::of_argument(Argument::Param(name.text.clone()), &text);
                 constant(scope, &source, &parser::expression(&source)?, is_set)?
             }
             None => constant(scope, &scope.source, expr, is_set)?,
@@ -353,7 +354,7 @@ fn claims(file: &File, scope: &Scope, settings: &Settings) -> Result<Vec<Claim>>
             return Err(Error::input(format!("two claims are called `{text}`")).at(&scope.source, span));
         }
         match claim(text, expr, &scope.source, scope) {
-            // `--misere` withdraws `G` from a game that splits; the file's claims about `G` then do not apply.
+            // Misère play withdraws `G` from a game that splits; the file's claims about `G` then do not apply.
             Err(Error::Input(fault))
                 if settings.misere && file.misere != Some(true) && fault.message() == crate::lower::NO_GRUNDY => {}
             other => claims.push(other?),

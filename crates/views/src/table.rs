@@ -185,9 +185,8 @@ impl Sink for TableWriter<'_> {
     fn begin(&mut self, last: &[u64], highest: u32) -> grundy::Result<()> {
         let cells = self.to.iter().fold(1u128, |cells, &side| cells.saturating_mul(u128::from(side) + 1));
         if self.format == Format::Npy && cells > LONGEST_NPY {
-            let sides: Vec<String> = last.iter().map(u64::to_string).collect();
-            let help = format!("every position lies within `--to {}`", sides.join(","));
-            return Err(Error::input("an `npy` file of the whole box would be too long").help(help));
+            let error = Error::input("an `npy` file of the whole box would be too long");
+            return Err(error.advise(grundy::Remedy::Corner(last.to_vec())));
         }
         (self.on_begin)();
         self.last = last.to_vec();

@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 
 use super::VERSION;
 use super::row::{Answer, Row};
-use crate::study::share;
 use crate::{Game, Goal, PeriodOptions, ProveOptions};
 
 /// What a sweep asks of each game.
@@ -86,8 +85,11 @@ impl Task {
             }
             Task::Check { only, claims, to } => {
                 let (claims, mut checker) = (game.pick_claims(only, claims)?, game.checker());
+                // Each claim has an equal share of the time that the earlier ones left.
+                let share =
+                    |left| budget.with_time(budget.remaining().map_or(Duration::MAX, |time| time / left as u32));
                 let findings = (claims.iter().zip((1..=claims.len()).rev()))
-                    .map(|(claim, left)| checker.check(claim, *to, &share(budget, 1.0 / left as f64)));
+                    .map(|(claim, left)| checker.check(claim, *to, &share(left)));
                 Ok(Answer::of_findings(&findings.collect::<Result<Vec<_>>>()?))
             }
             Task::Period { to } => {

@@ -89,12 +89,10 @@ impl Answer {
     }
 
     pub fn of_error(error: &Error) -> Answer {
-        let (verdict, field) = match error {
-            Error::Limit(_) => (Some(Verdict::Unknown), "reason"),
-            Error::Input(_) => (None, "error"),
+        let (verdict, details) = match error {
+            Error::Limit(limit) => (Some(Verdict::Unknown), json!({"reason": limit.to_string()})),
+            Error::Input(diagnostic) => (None, json!({"error": diagnostic.to_string()})),
         };
-        let diagnostic = error.to_string();
-        let details = json!({field: diagnostic.strip_prefix("error: ").unwrap_or(&diagnostic)});
         Answer { verdict, words: message(error), details }
     }
 }

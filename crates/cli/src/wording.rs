@@ -1,0 +1,39 @@
+//! The library's remedies and arguments, as flags and commands.
+
+use grundy::{Argument, Error, Remedy};
+
+/// The error in the words of the command line.
+pub fn worded(error: Error) -> Error {
+    error.worded(remedy, argument)
+}
+
+fn remedy(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::Certificate => "`--certificate` takes every proof".into(),
+        Remedy::Walnut => "try `--export walnut`".into(),
+        Remedy::GrundyFunction => "try `grundy prove --grundy`, for the whole Grundy function".into(),
+        Remedy::Numeration(name) => format!("add `--numeration \"{name}\"`"),
+        Remedy::Prove => "`grundy prove` finds the pattern from the rules alone".into(),
+        Remedy::Outcomes => "`grundy table --show outcome` and `grundy solve` give its outcomes".into(),
+        Remedy::Claim => "give one with `--claim FORMULA`".into(),
+        Remedy::Bound => "give a bound with --to".into(),
+        Remedy::Corner(corner) => {
+            let sides: Vec<String> = corner.iter().map(u64::to_string).collect();
+            format!("every position lies within `--to {}`", sides.join(","))
+        }
+        Remedy::Modulus => "ask for it modulo a number, with --mod".into(),
+        Remedy::OneThread => "try `--threads 1`".into(),
+        Remedy::Builtins => "`grundy games` lists the built-in games".into(),
+        other => other.to_string(),
+    }
+}
+
+fn argument(argument: &Argument) -> String {
+    match argument {
+        Argument::Formula => "--where".into(),
+        Argument::Variables => "--for".into(),
+        Argument::Sum => "--sum".into(),
+        Argument::Param(name) => format!("--set {name}"),
+        other => other.to_string(),
+    }
+}
