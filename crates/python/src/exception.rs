@@ -37,7 +37,7 @@ fn remedy(remedy: &Remedy) -> String {
         Remedy::Bound => "give a bound with `to=`".into(),
         Remedy::Modulus => "ask for it modulo a number, with `mod=`".into(),
         Remedy::OneThread => "try `threads=1`".into(),
-        Remedy::Builtins => "`grundy.games()` lists the built-in games".into(),
+        Remedy::Builtins => "`grundy.builtins()` lists the built-in games".into(),
         other => other.to_string(),
     }
 }
