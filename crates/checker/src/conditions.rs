@@ -97,7 +97,7 @@ impl<'a> Translator<'a> {
     }
 
     pub fn cond(&mut self, cond: &Cond, mode: Mode) -> Result<Formula> {
-        self.decider.budget.check()?;
+        self.decider.budget.spend(1000)?;
         Ok(match cond {
             Cond::Const(value) => Formula::Const(*value),
             Cond::Not(inner) => self.has(inner, false, mode)?,

@@ -69,7 +69,7 @@ impl<'a> Decider<'a> {
     pub fn finite(&self, members: &[Int]) -> Result<Rc<Dfa>> {
         let (mut trie, mut ends) = (Trie::from_iter([((0, 0), 0)]), BTreeSet::new());
         for member in members {
-            self.budget.check()?;
+            self.budget.spend(1000)?;
             self.budget.fits(u128::from(member.bits()).pow(2) / 8 + 100 * trie.len() as u128)?;
             ends.insert(self.numeration.digits_of(member).into_iter().fold(0, |node, digit| {
                 let new = trie.len();
@@ -92,7 +92,7 @@ impl<'a> Decider<'a> {
                 }
             }
             match longer.len() {
-                count if members.len() + count > most || self.budget.check().is_err() => break,
+                count if members.len() + count > most || self.budget.spend(1000).is_err() => break,
                 0 => return Some(members),
                 _ => words = longer,
             }
@@ -184,7 +184,7 @@ impl<'a> Decider<'a> {
     /// Solves equations for hidden tracks where it can, and projects each other one out of the conjuncts that have it.
     fn eliminate(&self, hidden: &[Track], mut body: Formula) -> Result<Dfa> {
         while let Some((track, value)) = solution(hidden, &body) {
-            self.budget.check()?;
+            self.budget.spend(1000)?;
             let solved = body.substitute(&|own| if own == track { value.clone() } else { Linear::track(own) });
             body = Formula::all([solved, Formula::atom(value, Test::Natural)]);
         }

@@ -87,7 +87,7 @@ impl<K: Clone + Eq + Hash> Builder<'_, K> {
         let before = self.bytes;
         self.bytes += 200 + 3 * bytes as u64;
         if before >> 18 != self.bytes >> 18 {
-            self.budget.check()?;
+            self.budget.spend(1000)?;
             // The cap keeps the count of nodes within an `Edge`.
             self.budget.with_memory(self.budget.memory().min(1 << 37)).fits(self.bytes.into())?;
         }
@@ -150,7 +150,7 @@ fn explore<K: Clone + Eq + Hash>(
     budget: &Budget,
     mut row: impl FnMut(&mut Builder<K>, K) -> Result<(bool, Edge)>,
 ) -> Result<Dfa> {
-    budget.check()?;
+    budget.spend(1000)?;
     if tracks.len() > MOST_TRACKS {
         return Err(Error::reach(format!("an automaton has more than {MOST_TRACKS} tracks")));
     }
@@ -241,7 +241,7 @@ impl Dfa {
         let (mut class, mut count) = (self.states.iter().map(|state| u32::from(state.0)).collect::<Vec<_>>(), 0);
         let (mut shared, mut images, mut rows) = (Shared::default(), Vec::new(), FxHashMap::default());
         loop {
-            budget.check()?;
+            budget.spend(1000)?;
             shared.diagram.0.clear();
             shared.known.clear();
             images.clear();

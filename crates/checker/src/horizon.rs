@@ -141,7 +141,7 @@ impl Search<'_> {
     fn can_with(&mut self, slot: Slot, values: Interval, body: &Cond, truth: bool) -> bool {
         self.env.resize(self.env.len().max(slot + 1), ANYTHING);
         self.env[slot] = values;
-        self.budget.check().is_err() || self.can(body, truth)
+        self.budget.spend(1000).is_err() || self.can(body, truth)
     }
 
     /// False only if the condition never has this truth.
@@ -153,7 +153,7 @@ impl Search<'_> {
                 true => parts.iter().all(|part| self.can(part, truth)),
                 false => parts.iter().any(|part| self.can(part, truth)),
             },
-            _ if self.budget.check().is_err() => true,
+            _ if self.budget.spend(1000).is_err() => true,
             Cond::Iff(a, b) => [true, false].into_iter().any(|side| self.can(a, side) && self.can(b, side == truth)),
             Cond::If(test, a, b) => [(true, a), (false, b)]
                 .into_iter()

@@ -155,7 +155,7 @@ impl Period {
         let mut fits = false;
         for family in &rules.families {
             for rest in 1..=family.parts * end {
-                budget.check()?;
+                budget.spend(30 + (rest as u64).pow(family.parts as u32 - 1))?;
                 each_split(family, rest, |parts| {
                     if !(e..end).contains(&parts[parts.len() - 1]) {
                         return;
@@ -191,7 +191,7 @@ fn covers(
     let value = |part: usize| u64::from(values[part]);
     let mut found = vec![false; values[heap] as usize];
     for (family, rest) in rests(rules, heap) {
-        budget.check()?;
+        budget.spend(30 + (rest as u64).saturating_pow(family.parts.max(1) as u32 - 1))?;
         each_split(family, rest, |parts| {
             let (sum, endless) = (parts.iter().fold(0, |sum, &part| sum ^ value(part)), family.last.is_none());
             let regular = &parts[parts.partition_point(|&part| part < e)..];
@@ -229,7 +229,7 @@ pub fn obeys_mex(rules: &TakeBreak, values: &[u32], budget: &Budget) -> Result<(
 
     let mut seen = Vec::new();
     for (heap, &own) in values.iter().enumerate() {
-        budget.check()?;
+        budget.spend(100 + rare.len() as u64)?;
         budget.fits(own.into())?;
         // Values above the heap's own do not matter, and share the last place.
         seen.clear();
@@ -247,7 +247,7 @@ pub fn obeys_mex(rules: &TakeBreak, values: &[u32], budget: &Budget) -> Result<(
                 each_split(family, rest, |parts| see(&mut seen, sum(parts).unwrap_or(rules.misere.into())));
             }
             if family.parts > 1 && rest % 64 == 0 {
-                budget.check()?;
+                budget.spend(64 * rest as u64)?;
             }
         }
         // The other splits cannot have the heap's own value, and are tried only until all smaller ones are seen.

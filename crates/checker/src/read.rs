@@ -99,7 +99,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn numbers<T: FromStr>(&self, text: &str) -> Result<Vec<T>> {
-        let each = |word: &str| self.budget.check().map_err(Error::from).and_then(|()| number(word));
+        let each = |word: &str| self.budget.spend(1000).map_err(Error::from).and_then(|()| number(word));
         text.split_ascii_whitespace().map(|word| if word.len() > 20 { each(word) } else { number(word) }).collect()
     }
 
@@ -163,7 +163,7 @@ impl<'a> Reader<'a, '_> {
         let states: usize = number::<u32>(self.expect("states")?)? as usize;
         let (mut accepting, mut trie) = (Vec::new(), Trie::default());
         for state in 0..states.max(1) {
-            self.budget.check()?;
+            self.budget.spend(1000)?;
             let verdict = self.expect(&format!("state {state}"))?;
             ensure(state < states && matches!(verdict, "accepts" | "rejects"), "a state is malformed")?;
             accepting.push(verdict == "accepts");
@@ -196,7 +196,7 @@ impl<'a> Reader<'a, '_> {
         };
         let mut values: Vec<u32> = Vec::new();
         while let Some(line) = self.take("values") {
-            self.budget.check()?;
+            self.budget.spend(1000)?;
             values.extend(self.numbers::<u32>(line)?);
         }
         ensure(period > 0 && values.len() as u64 == preperiod + period, "the values must end with the first period")?;

@@ -70,7 +70,7 @@ fn unsupported() -> Error {
 
 impl Translator<'_> {
     pub fn term(&mut self, term: &Term) -> Result<Vec<Case>> {
-        self.decider.budget.check()?;
+        self.decider.budget.spend(1000)?;
         if let Some((count, modulus @ ..=300)) = remainder(term)
             && let Some(cases) = self.counted(count, modulus as usize, 0)?
         {
@@ -131,7 +131,7 @@ impl Translator<'_> {
         if cases > MOST_CASES {
             Err(Error::reach("a term has too many cases"))
         } else {
-            Ok(self.decider.budget.check()?)
+            Ok(self.decider.budget.spend(1000)?)
         }
     }
 
@@ -162,7 +162,7 @@ impl Translator<'_> {
                 }
             };
             let Some(members) = members.filter(|_| values.len() <= MOST_VALUES) else {
-                return Ok(self.decider.budget.check().map(|()| None)?);
+                return Ok(self.decider.budget.spend(1000).map(|()| None)?);
             };
             values.extend(members.into_iter().map(|member| if negative { Int::from(-1) - member } else { member }));
         }

@@ -99,7 +99,7 @@ impl Theorem {
         loop {
             let mut runs = std::collections::BTreeMap::from([(function.start, Vec::new())]);
             for place in (0..length).rev() {
-                budget.check()?;
+                budget.spend(1000)?;
                 for (state, word) in std::mem::take(&mut runs) {
                     for own in 0..digits {
                         let next = function.next(state, |track| digit(track, place).unwrap_or(own));

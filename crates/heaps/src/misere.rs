@@ -9,7 +9,7 @@ use grundy_rules::take_break::TakeBreak;
 use grundy_rules::{Budget, Error, Result};
 use rustc_hash::FxHashMap;
 
-use crate::plain::each_split;
+use crate::plain::{each_split, effort};
 
 /// An index in `Misere::kinds`.
 type KindId = u16;
@@ -77,11 +77,11 @@ impl Misere {
         sum.iter().fold(0, |value, &kind| value ^ self.kinds[usize::from(kind)].value)
     }
 
-    fn afford(&self, pending: usize, budget: &Budget) -> Result<()> {
+    fn afford(&self, pending: usize, steps: u64, budget: &Budget) -> Result<()> {
         // A table that doubles holds its old and its new entries at once.
         let table = self.lost.capacity().max(3 * self.lost.len()) * (size_of::<(Sum, bool)>() + 1);
         budget.fits((self.bytes + table + pending) as u128)?;
-        Ok(budget.check()?)
+        Ok(budget.spend(steps)?)
     }
 
     fn classify_next(&mut self, budget: &Budget) -> Result<()> {
@@ -89,7 +89,7 @@ impl Misere {
         let (heap, mut options, mut sum) = (self.heaps.len() as u64, Vec::<Sum>::new(), Vec::new());
         for family in self.rules.families.iter().filter(|family| heap >= family.from) {
             for take in family.takes(heap) {
-                self.afford(options.len() * OPTION_BYTES, budget)?;
+                self.afford(options.len() * OPTION_BYTES, 10 * effort(family, (heap - take) as usize), budget)?;
                 each_split(family, (heap - take) as usize, |parts| {
                     sum_of(parts.iter().map(|&part| self.heaps[part]), &mut sum);
                     options.push(sum[..].into());
@@ -133,8 +133,10 @@ impl Misere {
     fn is_lost(&mut self, root: Sum, budget: &Budget) -> Result<bool> {
         // Each frame is a sum, and its options that are not yet known to be won for the player to move.
         let (mut stack, mut next) = (Vec::<(Sum, Option<Vec<Sum>>)>::new(), Some(root.clone()));
+        let mut options = 0;
         for step in 0u64.. {
             if let Some(sum) = next.take().filter(|sum| !self.lost.contains_key(sum)) {
+                options += sum.iter().map(|&kind| self.kinds[usize::from(kind)].options.len() as u64).sum::<u64>();
                 // With no move left, the player to move has won.
                 let open = self.open_options(&sum).filter(|_| !sum.is_empty());
                 stack.push((sum, open));
@@ -143,7 +145,7 @@ impl Misere {
                 let pending = |(sum, open): &(Sum, Option<Vec<Sum>>)| {
                     (64 + 2 * sum.len()) * open.as_ref().map_or(1, Vec::capacity)
                 };
-                self.afford(stack.iter().map(pending).sum(), budget)?;
+                self.afford(stack.iter().map(pending).sum(), 40 * std::mem::take(&mut options), budget)?;
             }
             let Some((sum, open)) = stack.last_mut() else { break };
             match open.as_ref().and_then(|open| open.last()).map(|option| (option, self.lost.get(option))) {

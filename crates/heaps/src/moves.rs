@@ -49,7 +49,7 @@ impl Search<'_> {
     }
 
     fn add(&mut self, mut parts: Vec<Int>) -> Result<()> {
-        self.budget.check()?;
+        self.budget.spend(300)?;
         self.budget.fits(self.ways.len() as u128 * (1000 + u128::from(self.rest.bits())))?;
         parts.sort();
         self.ways.insert(parts);
@@ -71,7 +71,7 @@ impl Search<'_> {
             if self.is_done() || first > last_useful + period {
                 break;
             }
-            self.budget.check()?;
+            self.budget.spend(50 + 10 * period)?;
             let (rest, aim) = (rest - first, if first > 0 { aim ^ value(first) } else { aim });
             let (half, start) = (rest.saturating_sub(family.unequal.into()) / 2, preperiod.max(first).max(1));
             let wins = |&second: &u64| value(second) ^ value(rest - second) == aim;
@@ -99,7 +99,7 @@ impl Search<'_> {
             let mut choices: Vec<Vec<usize>> = Vec::new();
             each_split(family, size, |parts| choices.extend((parts[parts.len() - 1] < end).then(|| parts.to_vec())));
             for bases in choices {
-                self.budget.check()?;
+                self.budget.spend(1000)?;
                 let class = |index: usize| {
                     let value = bases.get(index).and_then(|&base| self.proved.grundy(&base.into()).to_u64());
                     Class { least: value.unwrap_or(0), rises: bases.get(index).is_some_and(|&base| base >= start) }
@@ -188,7 +188,7 @@ fn deal(
         }
         if bit == bits || tried == if majority.bit(bit as u64) == nim_sum.bit(bit as u64) { 1 } else { 3 } {
             if found == before && dead.insert((bit, state)) && dead.len() % 4096 == 0 {
-                budget.check()?;
+                budget.spend(4096 * 100)?;
                 budget.fits(200 * dead.len() as u128)?;
             }
             stack.pop();

@@ -81,10 +81,10 @@ impl Plain {
         while values.len() < len {
             // A nim-sum stays below the next power of 2, and a mex goes no higher.
             let room = (largest as usize + 1).next_power_of_two() + 1;
-            if work > 1 << 14 || room > self.stamps.len() {
+            if work > 1 << 16 || room > self.stamps.len() {
                 let sets = (self.carried.len() * (room / 8 + 64)) as u128 + self.splits.bytes;
                 budget.fits(4 * (len + room) as u128 + sets)?;
-                budget.check()?;
+                budget.spend(work as u64)?;
                 budget.report(values.len() as u64, len as u64);
                 self.stamps.resize(room.max(self.stamps.len()), u32::MAX);
                 work = 0;
@@ -93,7 +93,7 @@ impl Plain {
             largest = largest.max(value);
             values.push(value);
         }
-        Ok(())
+        Ok(budget.spend(work as u64)?)
     }
 
     fn next(&mut self, rules: &TakeBreak, values: &[u32], work: &mut usize, budget: &Budget) -> Result<u32> {
@@ -111,7 +111,7 @@ impl Plain {
                 if family.parts > 1 {
                     budget.check()?;
                 }
-                *work += if family.parts > 1 { rest } else { 1 };
+                *work += if family.parts > 1 { 30 + rest / 2 } else { 4 };
                 if family.last.is_none() {
                     self.splits.each(family, rest, values, budget, |value| carried.values.insert(value))?;
                 } else {
@@ -123,7 +123,7 @@ impl Plain {
         }
         carried.heap = Some(heap);
         if !can_move && carried.values.0.is_empty() {
-            *work += 1;
+            *work += 10;
             return Ok(rules.misere.into());
         }
         while carried.values.contains(carried.low) {
@@ -133,7 +133,7 @@ impl Plain {
         while self.stamps[mex as usize] == stamp || carried.values.contains(mex) {
             mex += 1;
         }
-        *work += (mex - carried.low) as usize + 1;
+        *work += (mex - carried.low) as usize + 10;
         Ok(mex)
     }
 }
@@ -161,7 +161,7 @@ impl Splits {
 
     fn triples(&mut self, rest: usize, values: &[u32], budget: &Budget) -> Result<&Bits> {
         while self.pairs.len() < rest {
-            budget.check()?;
+            budget.spend(self.pairs.len() as u64)?;
             budget.fits(self.bytes)?;
             let mut set = Bits::default();
             if self.pairs.len() > 1 {
@@ -217,5 +217,14 @@ pub fn each_split(family: &Family, rest: usize, mut visit: impl FnMut(&[usize]))
         2 => (1..=rest.saturating_sub(family.unequal.into()) / 2).for_each(|a| visit(&[a, rest - a])),
         3 => (1..=rest / 3).for_each(|a| (a..=(rest - a) / 2).for_each(|b| visit(&[a, b, rest - a - b]))),
         _ => {}
+    }
+}
+
+/// Roughly the steps that a pass of [`each_split`] takes.
+pub fn effort(family: &Family, rest: usize) -> u64 {
+    30 + match (family.parts, rest as u64) {
+        (2, rest) => 3 * rest,
+        (3, rest) => rest * rest / 2,
+        _ => 0,
     }
 }

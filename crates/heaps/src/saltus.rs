@@ -8,7 +8,7 @@ use grundy_rules::take_break::TakeBreak;
 use grundy_rules::{Budget, Result};
 use num_integer::Integer;
 
-use crate::plain::each_split;
+use crate::plain::{each_split, effort};
 use crate::theorems::{Hypothesis, Shape};
 use crate::{Argument, Pattern, Values};
 
@@ -84,7 +84,7 @@ impl Check<'_> {
         let (value, regular) = (|part: usize| self.values[part], |part: usize| part >= self.start);
         for family in &self.rules.families {
             for take in family.takes(heap as u64) {
-                self.budget.check()?;
+                self.budget.spend(effort(family, heap - take as usize))?;
                 each_split(family, heap - take as usize, |parts| {
                     let sum = parts.iter().fold(0, |sum, &part| sum ^ value(part));
                     let Some(kind) = kinds.get_mut(sum as usize) else { return };
@@ -115,7 +115,7 @@ impl Check<'_> {
         let mut kept = false;
         for family in &self.rules.families {
             for rest in 1..=family.parts * (end - 1) {
-                self.budget.check()?;
+                self.budget.spend(effort(family, rest))?;
                 each_split(family, rest, |parts| {
                     if !parts.last().is_some_and(|largest| (self.start..end).contains(largest)) {
                         return;

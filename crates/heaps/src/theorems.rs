@@ -127,6 +127,7 @@ impl Sequence {
     /// The least period that the values so far show, proved if they go far enough.
     pub fn period(&self, budget: &Budget) -> Result<Regularity> {
         let (shape, len) = (Shape::of(&self.rules), self.values.len());
+        budget.spend(2 * len as u64)?;
         let found = if shape.parts == 1 && !shape.endless {
             with_slice!(&self.values, values => pattern::repeating(values, shape.take.max(1) as usize))
         } else {

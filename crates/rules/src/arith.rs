@@ -204,7 +204,7 @@ pub fn divisors(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
     let (mut all, mut rest, mut trial) = (vec![Int::ONE], n.clone(), 2u64);
     while rest != Int::ONE {
         if trial % 4096 == 0 {
-            budget.check()?;
+            budget.spend(4096 * 40)?;
         }
         let factor = if Int::from(trial) * Int::from(trial) > rest { rest.clone() } else { trial.into() };
         let (count, left) = strip(&rest, &factor);

@@ -180,7 +180,7 @@ impl<'a> Evaluator<'a> {
     fn step(&mut self) -> Result<()> {
         self.steps = self.steps.wrapping_add(1);
         if self.steps.is_multiple_of(64) {
-            self.budget.check()?;
+            self.budget.spend(64 * 60)?;
         }
         Ok(())
     }

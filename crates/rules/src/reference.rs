@@ -82,9 +82,9 @@ impl<'a> Reference<'a> {
         let mut next = Some(root.clone()).filter(|root| self.known(question, root).is_none());
         loop {
             if let Some(node) = next.take() {
-                self.budget.check()?;
                 self.refuse_cycle(&stack, &node, question)?;
                 let options = self.options(question, &node)?;
+                self.budget.spend(500 + 400 * options.len() as u64)?;
                 waiting += options.len();
                 let numbers = node.iter().flatten().map(|number| 16 + u128::from(number.bits() / 8)).sum::<u128>();
                 self.budget.fits((self.memo.len() + stack.len() + waiting) as u128 * (200 + numbers))?;

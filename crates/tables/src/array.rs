@@ -65,7 +65,7 @@ impl Table {
             let start: usize =
                 first.iter().zip(&strides).map(|(&coordinate, stride)| coordinate as usize * stride).sum();
             values[start..].iter_mut().zip(run).for_each(|(cell, &value)| *cell = narrow(value));
-            budget.check()
+            budget.spend(run.len() as u64)
         })?;
         Ok(Array { shape, strides, values: wrap(values) })
     }

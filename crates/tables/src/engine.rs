@@ -99,7 +99,7 @@ impl<'a> Request<'a> {
         if kind == Kind::Grundy && !self.game.offers_grundy() {
             return Err(crate::no_grundy());
         }
-        Ok(self.budget.check()?)
+        Ok(self.budget.spend(5000)?)
     }
 
     /// See [`Table::build`].

@@ -81,7 +81,7 @@ fn filled(
         highest.ok_or_else(|| Error::reach("the values outgrow the 32 bits of a table; `solve` takes any heap"))?;
     let (cells, mut values) = (Cells::new(len, highest + 1, budget)?, values.skip(least));
     with_cells!(&cells, cells => for chunk in cells[least..].chunks(1 << 20) {
-        budget.check()?;
+        budget.spend(2 * chunk.len() as u64)?;
         chunk.iter().zip(&mut values).for_each(|(cell, value)| cell.set(value.min(highest).wrapping_add(1)));
     });
     Ok(cells)

@@ -98,12 +98,14 @@ pub struct Search<G: Impartial> {
     budget: Budget,
     memos: [FxHashMap<G::Position, u64>; 3],
     heap_bytes: usize,
+    /// Options listed since the budget was last charged.
+    work: usize,
 }
 
 impl<G: Impartial> Search<G> {
     /// A search that knows nothing yet.
     pub fn new(game: G, budget: &Budget) -> Self {
-        Search { game, budget: budget.clone(), memos: Default::default(), heap_bytes: 0 }
+        Search { game, budget: budget.clone(), memos: Default::default(), heap_bytes: 0, work: 0 }
     }
 
     /// The game.
@@ -162,7 +164,7 @@ impl<G: Impartial> Search<G> {
         frames: &mut Vec<Frame<G::Position>>,
     ) -> Result<u64, Stop<G::Position>> {
         let (mut pending, mut values) = (Vec::<Pending<G::Position>>::new(), Vec::new());
-        let (mut next, mut work) = (Some(root.clone()), 0);
+        let mut next = Some(root.clone());
         let hasty = kind == Kind::Outcome && self.game.ends();
         loop {
             if let Some(position) = next.take() {
@@ -170,10 +172,9 @@ impl<G: Impartial> Search<G> {
                 self.expand(kind, &frame.position, &mut pending, &mut values)?;
                 let bytes = self.game.heap_bytes(&frame.position);
                 self.heap_bytes += bytes;
-                work += 1 + pending.len() - frame.first_option + bytes / 64;
-                if work > 256 {
-                    work = 0;
-                    self.budget.check()?;
+                self.work += 1 + pending.len() - frame.first_option + bytes / 64;
+                if self.work > 256 {
+                    self.budget.spend(80 * std::mem::take(&mut self.work) as u64)?;
                     let waiting = pending.capacity() * size_of::<Pending<G::Position>>() + pending.len() * bytes;
                     let open = frames.capacity() * size_of::<Frame<G::Position>>() + frames.len() * bytes;
                     self.budget.fits((self.memo_bytes() + waiting + open + 8 * values.capacity()) as u128)?;

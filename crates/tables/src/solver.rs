@@ -118,7 +118,7 @@ impl Solver {
             (answer, _) => return answer,
         }
         match self.tabulate(kind, to) {
-            Err(error @ Error::Limit(Limit::Time | Limit::Cancelled)) => Err(error),
+            Err(error @ Error::Limit(Limit::Time | Limit::Work | Limit::Cancelled)) => Err(error),
             // The box may be too large, or hold an error that play from this position never meets.
             _ => self.look_up(kind, &tuple).map_or_else(|| self.search(kind, parts, u64::MAX).0, Ok),
         }

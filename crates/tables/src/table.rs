@@ -90,6 +90,7 @@ impl Table {
                 flat.extend_from_slice(first);
                 flat.last_mut().into_iter().for_each(|inner| *inner += offset);
             }
+            budget.spend(values.len() as u64)?;
             budget.fits((self.bytes() + 8 * flat.capacity()) as u128)
         })?;
         Ok(Points { dimension: self.last.len(), flat })
@@ -110,7 +111,7 @@ impl Table {
         }
         sink.begin(&unsigned(&self.last), highest)?;
         self.runs(|first, values| {
-            budget.check()?;
+            budget.spend(values.len() as u64)?;
             sink.run(first, values)
         })
     }

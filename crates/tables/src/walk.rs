@@ -61,14 +61,15 @@ pub fn table(game: &Game, last: &[i64], kind: Kind, budget: &Budget) -> Result<(
         }
         while !walk.solve(&tuple)? {}
         highest = highest.max(walk.cells[walk.grid.index(&tuple)].saturating_sub(VALUE));
+        walk.machine.spend(20)?;
         if done.is_multiple_of(1 << 8) {
-            budget.check()?;
             budget.report(done, volume(last) as u64);
         }
         if !advance(&mut tuple, last) {
             break;
         }
     }
+    walk.machine.settle()?;
     let highest = if kind == Kind::Outcome { 1 } else { highest };
     budget.fits((4 * walk.cells.len() + grid.size * Cells::width(highest + 1)) as u128)?;
     let cells = Cells::new(grid.size, highest + 1, budget)?;

@@ -80,3 +80,37 @@ fn the_solver_agrees_with_tables_in_any_order() {
         }
     }
 }
+
+#[test]
+fn work_does_not_depend_on_threads() {
+    let random = seeds(40).map(|seed| load(&random::game(seed)));
+    for game in random.chain(corpus().into_iter().map(|(_, game)| game)).filter(|game| game.offers_grundy()) {
+        let to = vec![[400, 30, 7, 3, 2, 2][game.dimension() - 1]; game.dimension()];
+        check_work(&game, &to, Kind::Grundy, EAGER);
+        check_work(&game, &to, Kind::Outcome, USUAL);
+    }
+    // These values overflow the cells on the way, and the last two games share out the sparse-space sieve.
+    check_work(&published("wythoff"), &[600, 600], Kind::Grundy, USUAL);
+    for code in ["0.6", "0.007"] {
+        check_work(&load(&grundy_rules::code::to_rules(code).unwrap().unwrap().rules), &[40_000], Kind::Grundy, USUAL);
+    }
+}
+
+#[test]
+fn a_solver_goes_on_after_its_work_is_used_up() {
+    let (game, far) = (published("wythoff"), position(&[300, 200]));
+    let (mut solver, mut allowed) = (Solver::new(&game, &Budget::default()), 1000);
+    let value = loop {
+        solver.set_budget(&Budget::default().with_work(allowed));
+        match solver.grundy(&far) {
+            Ok(value) => break value,
+            Err(error) => assert_eq!(error, grundy_rules::Limit::Work.into()),
+        }
+        allowed *= 2;
+    };
+    assert!(allowed > 100_000, "{allowed}");
+    assert_eq!(
+        Table::build(&game, &[300, 200], Kind::Grundy, &Budget::default()).unwrap().get(&[300, 200]),
+        Some(value)
+    );
+}

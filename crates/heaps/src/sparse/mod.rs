@@ -121,7 +121,7 @@ impl Sparse {
 
     fn blocks(&mut self, values: &mut Vec<u16>, len: usize, threads: usize, budget: &Budget) -> Result<()> {
         while values.len() < len {
-            budget.check()?;
+            budget.spend(500 * self.census.span() as u64)?;
             budget.report(values.len() as u64, len as u64);
             for (heap, &value) in values.iter().enumerate().skip(self.counted) {
                 self.census.count(value.into(), heap);
@@ -187,7 +187,7 @@ fn finish_block(
     }
     let (sieved, before) = (sieve.rare_used, known.rare.len());
 
-    let mut one_word = sieve.span == 64;
+    let (mut one_word, mut work) = (sieve.span == 64, 0);
     for heap in start..end {
         let lane = heap.wrapping_sub(start);
         let mut word = 0usize;
@@ -208,10 +208,14 @@ fn finish_block(
                 let sought = value as u16;
                 let found = if !space.is_common(value, heap) {
                     if lane % 64 == 0 || heap >= 1 << 22 {
-                        budget.check()?;
+                        budget.spend(std::mem::take(&mut work) as u64)?;
                     }
-                    known.splits.iter().any(|&split| mirror.any_split(values, split, sought, parallel))
+                    let found = known.splits.iter().any(|&split| mirror.any_split(values, split, sought, parallel));
+                    // Where a scan stops depends on the threads, so only its result sets the charge.
+                    work += if found { 30 + heap / 1024 } else { heap / 32 * known.splits.len() };
+                    found
                 } else if value >= sieve.complete || value == 0 && known.unequal {
+                    work += known.rare.len();
                     scan::with_part(values, &known.rare, &known.splits, sought)
                 } else {
                     !covers_block && known.splits.iter().any(|&split| mirror.near_split(values, split, start, sought))
@@ -231,5 +235,5 @@ fn finish_block(
             covers_block = false;
         }
     }
-    Ok(())
+    Ok(budget.spend((work + (end - start) * (20 + direct.len())) as u64)?)
 }

@@ -137,6 +137,7 @@ impl Rows {
             mark_values(self, known, marks.iter_mut().enumerate().collect(), budget)
         };
         self.steps = steps?;
+        budget.spend(10 * self.steps as u64)?;
         Ok((self.complete, self.rare_used))
     }
 

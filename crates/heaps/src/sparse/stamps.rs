@@ -48,6 +48,8 @@ impl Stamps {
         budget: &Budget,
     ) -> Result<()> {
         let span = marks.len();
+        let splits = (known.rare.len() + self.samples.len()) * known.splits.len();
+        budget.spend(((end - values.len()) * splits / 2) as u64)?;
         let share = |firsts: &[usize]| {
             let mut table: Box<Table> = vec![[0; GROUP]; 1 << 16].try_into().expect("the length is the table's");
             let column = |&first: &usize| {

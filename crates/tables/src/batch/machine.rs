@@ -102,15 +102,17 @@ impl Machine {
         self.budget = budget.clone();
     }
 
-    /// Counts work of some nanoseconds a unit, and checks the budget now and then.
+    /// Counts work in units of two steps, and charges it to the budget now and then.
     #[inline]
     pub fn spend(&mut self, work: usize) -> Result<(), Limit> {
         self.work += work;
-        if self.work < 1 << 13 {
-            return Ok(());
-        }
-        self.work = 0;
-        self.budget.check()
+        if self.work < 1 << 13 { Ok(()) } else { self.settle() }
+    }
+
+    /// Charges the work counted so far.
+    #[cold]
+    pub fn settle(&mut self) -> Result<(), Limit> {
+        self.budget.spend(2 * std::mem::take(&mut self.work) as u64)
     }
 
     /// Sets the coordinates, for a single lane.

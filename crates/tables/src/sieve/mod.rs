@@ -124,11 +124,11 @@ impl<'a, 'b> Sieve<'a, 'b> {
             }
             done += 1;
             if done.is_multiple_of(1 << 12) {
-                self.budget.check()?;
+                self.budget.spend(10 << 12)?;
                 self.budget.report(done, total);
             }
             if self.machine.fault || !advance(&mut self.tuple[..inner], &self.grid.last[..inner]) {
-                return Ok(());
+                return Ok(self.machine.settle()?);
             }
         }
     }
@@ -253,7 +253,7 @@ impl<'a, 'b> Sieve<'a, 'b> {
                 self.marks[source / 64] |= 1 << (source % 64);
             }
         }
-        Ok(self.machine.spend(self.plan.stencil.offsets.len())?)
+        Ok(self.machine.spend(16 * self.plan.covers.len() + self.plan.stencil.offsets.len() / 2)?)
     }
 
     /// Whether a move that no cover or mark accounts for leads from the present tuple to one found.

@@ -48,7 +48,7 @@ impl<'a> Plan<'a> {
         let (mut stencil, mut probes, mut used) = (Stencil::default(), Vec::new(), Vec::new());
         let mut relations: Vec<(Reader, Vec<Writer>)> = Vec::new();
         for (rule, families) in chart.rules.iter().zip(&chart.families) {
-            budget.check()?;
+            budget.spend(40_000 * (1 + families.len() as u64))?;
             let (mut related, mut rest) = (Vec::new(), Vec::new());
             for family in families.iter().filter(|family| is_feasible(&family.system(&context))) {
                 let (relation, left) = split(family, &context);

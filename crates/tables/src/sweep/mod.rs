@@ -141,7 +141,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn run(&self, cells: &Cells, slabs: Range<i64>, budget: &Budget) -> Result<(), Halt> {
-        with_cells!(cells, cells => wavefront::run(self, cells, slabs, budget))
+        with_cells!(cells, cells => wavefront::run(self, cells, slabs, &budget.unmetered()))
     }
 }
 
@@ -154,6 +154,7 @@ pub fn table(plan: &Plan, kind: Kind, tuning: Tuning, budget: &Budget) -> Result
     sweep.walls = &plan.walls;
     let (slabs, size) = (sweep.grid.last[0] + 1, sweep.grid.size + LANES);
     sweep.equip(if kind == Kind::Outcome { 2 } else { u8::MAX.into() }, size, 0, budget)?;
+    plan.charge(budget)?;
     let mut cells = Cells::new(size, sweep.capacity, budget)?;
     loop {
         match sweep.run(&cells, 0..slabs, budget) {
@@ -200,6 +201,7 @@ pub fn stream(
     let stage = ((cells / slab).max(1) as i64).max(lookback).min(slabs);
     let size = (lookback + stage).min(slabs) as usize * slab + LANES;
     let (mut capacity, mut delivered) = (if kind == Kind::Outcome { 2 } else { u8::MAX.into() }, 0);
+    plan.charge(budget)?;
     'wider: loop {
         sweep.equip(capacity, size, 0, budget)?;
         let cells = Cells::new(size, capacity, budget)?;

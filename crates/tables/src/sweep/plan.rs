@@ -5,7 +5,8 @@ use grundy_rules::{Budget, Result};
 
 use super::nest::{Line, Sources};
 use crate::Kind;
-use crate::batch::Moves;
+use crate::batch::{Machine, Moves};
+use crate::grid::volume;
 use crate::shape::chart::{Chart, Orbits};
 use crate::shape::linear::Linear;
 use crate::shape::stencil::Stencil;
@@ -34,7 +35,7 @@ impl<'a> Plan<'a> {
         let (mut sources, mut stencil, mut methods) = (Sources::default(), Stencil::default(), Vec::new());
         let mut monotone = true;
         for (rule, families) in chart.rules.iter().zip(&chart.families) {
-            budget.check()?;
+            budget.spend(40_000 * (1 + families.len() as u64))?;
             let mut own = Sources::default();
             let apart = rule.parts.len() == 1 && families.iter().all(|family| own.add(family, chart).is_some());
             let nested = apart && own.batches.is_empty() && own.points.len() <= MOST_POINTS;
@@ -62,6 +63,29 @@ impl<'a> Plan<'a> {
         let mut walls = chart.positions();
         walls.retain(|wall| shallow && wall.terms.len() > 1 && wall.opaque().next().is_none());
         Ok(Plan { chart, sources, stencil, orbits, walls, monotone, methods })
+    }
+
+    /// Charges the whole sweep in advance, from a sample of its tuples. What the threads really do cannot be counted,
+    /// since it depends on how far each has got when a value overflows the cells.
+    pub fn charge(&self, budget: &Budget) -> Result<()> {
+        let (chart, lines) = (self.chart, self.sources.all_lines());
+        let cells = volume(&chart.last) / (1 + self.orbits.permutations.len() as u128);
+        let (samples, meter) = ((cells / 256).clamp(1, 32), budget.with_work(u64::MAX));
+        let (mut machine, mut rng) = (Machine::new(&meter), fastrand::Rng::with_seed(0));
+        for _ in 0..samples {
+            machine.stand(&chart.last.iter().map(|&last| rng.i64(0..=last)).collect::<Vec<_>>());
+            if machine.holds(&chart.domain) && !machine.holds(&chart.end) {
+                for moves in lines.iter().flat_map(|line| &line.entering.batches).chain(&self.sources.batches) {
+                    moves.each(&mut machine, &mut |_, _| true)?;
+                }
+            }
+        }
+        machine.settle()?;
+        let line = |line: &&Line| if line.leaving.is_empty() && line.entering.lines.is_empty() { 3 } else { 20 };
+        let fixed =
+            3 + lines.iter().map(line).sum::<usize>() + self.sources.points.len() + self.stencil.offsets.len() / 4;
+        let steps = cells.saturating_mul(2 * fixed as u128 + u128::from(meter.spent()) / samples);
+        Ok(budget.spend(steps.try_into().unwrap_or(u64::MAX))?)
     }
 
     /// How far back on the first axis the sweep reads the table, if that is bounded.

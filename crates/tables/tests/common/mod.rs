@@ -129,6 +129,18 @@ pub fn check(game: &Game, to: &[u64], kind: Kind, expected: &Rows, configuration
     }
 }
 
+/// Checks that a job is charged the same on any threads and instruction set, and fits just that allowance.
+pub fn check_work(game: &Game, to: &[u64], kind: Kind, tuning: Tuning) {
+    let run = |threads, portable, allowed| {
+        let budget = Budget::default().with_threads(threads).with_work(allowed);
+        let request = Request::new(game, to, Tuning { portable, ..tuning }, &budget)?;
+        request.table(kind).and_then(|_| request.points(kind, 0)).map(|_| budget.spent())
+    };
+    let (spent, text) = (run(1, false, u64::MAX).unwrap(), &game.source.text);
+    assert_eq!(run(3, true, spent), Ok(spent), "{text}");
+    assert_eq!(run(2, false, spent - 1), Err(grundy_rules::Limit::Work.into()), "{text}");
+}
+
 /// Checks every kind of value that the game offers, in every configuration.
 pub fn check_all(game: &Game, to: &[u64]) {
     for kind in [Kind::Grundy, Kind::Outcome, Kind::Remoteness] {
