@@ -24,6 +24,13 @@ pub enum Limit {
     Cancelled,
     /// The question lies beyond the methods at hand. The text says why, and what to try.
     Reach(String),
+    /// As [`Limit::Reach`], where asking for something else would help.
+    Remediable {
+        /// Why the question is out of reach.
+        why: String,
+        /// What to ask for.
+        remedy: crate::Remedy,
+    },
 }
 
 impl fmt::Display for Limit {
@@ -36,6 +43,7 @@ impl fmt::Display for Limit {
             Limit::Work => write!(f, "its share of the work was used up"),
             Limit::Cancelled => write!(f, "interrupted"),
             Limit::Reach(why) => f.write_str(why),
+            Limit::Remediable { why, remedy } => write!(f, "{why}\n  help: {remedy}"),
         }
     }
 }

@@ -159,7 +159,7 @@ impl Error {
     pub fn advise(mut self, remedy: Remedy) -> Error {
         match &mut self {
             Error::Input(diagnostic) => diagnostic.remedies.push(remedy),
-            Error::Limit(Limit::Reach(why)) => *why = format!("{why}\n  help: {remedy}"),
+            Error::Limit(Limit::Reach(why)) => return Limit::Remediable { why: std::mem::take(why), remedy }.into(),
             Error::Limit(_) => {}
         }
         self
@@ -168,6 +168,9 @@ impl Error {
     /// The same error, with its remedies and the name of the text at fault in a front end's words.
     #[must_use]
     pub fn worded(mut self, remedy: impl Fn(&Remedy) -> String, argument: impl Fn(&Argument) -> String) -> Error {
+        if let Error::Limit(Limit::Remediable { why, remedy: own }) = &self {
+            return Error::reach(format!("{why}\n  help: {}", remedy(own)));
+        }
         if let Error::Input(diagnostic) = &mut self {
             diagnostic.help.extend(std::mem::take(&mut diagnostic.remedies).iter().map(&remedy));
             if let Some((source, _)) = &mut diagnostic.place

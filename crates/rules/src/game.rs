@@ -225,7 +225,9 @@ impl Game {
 
     /// The error for play that goes round `cycle`: each position has a move to the next, and the last to the first.
     pub fn endless_play(&self, cycle: &[Position], budget: &Budget) -> Error {
-        let (Some(first), Some(last)) = (cycle.first(), cycle.last()) else { return Error::input("endless play") };
+        let (Some(first), Some(last)) = (cycle.first(), cycle.last()) else {
+            return Error::input("endless play").because(crate::Cause::EndlessPlay);
+        };
         let moves = self.moves(last, budget).unwrap_or_default();
         let rule = moves.iter().find(|found| found.parts.contains(first)).map(|found| &self.rules[found.rule]);
         let by = rule.map_or("a rule".to_owned(), |rule| format!("rule `{}`", rule.label));
@@ -244,6 +246,7 @@ impl Game {
             Error::input(format!("endless play: {} → {} by {by}", steps.join(" → "), show_position(first)))
                 .help("no position may be reached from itself; add an `end if`, or guard a rule with `if`")
         };
+        let error = error.because(crate::Cause::EndlessPlay);
         match rule {
             Some(rule) => error.at(&self.source, rule.span),
             None => error,

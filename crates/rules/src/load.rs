@@ -9,8 +9,8 @@ use crate::eval::Evaluator;
 use crate::ir::{Cond, Slot, Term};
 use crate::lower::{Constant, Context, Lowerer, Scope, distinct, summands};
 use crate::{
-    Argument, Budget, Claim, Error, Game, Int, Query, Result, Rule, Settings, Source, Span, limits, nearest, parser,
-    show_position, statements,
+    Argument, Budget, Cause, Claim, Error, Game, Int, Query, Result, Rule, Settings, Source, Span, limits, nearest,
+    parser, show_position, statements,
 };
 
 /// What loading may spend on a param's value, and on trying the symmetry.
@@ -356,7 +356,7 @@ fn claims(file: &File, scope: &Scope, settings: &Settings) -> Result<Vec<Claim>>
         match claim(text, expr, &scope.source, scope) {
             // Misère play withdraws `G` from a game that splits; the file's claims about `G` then do not apply.
             Err(Error::Input(fault))
-                if settings.misere && file.misere != Some(true) && fault.message() == crate::lower::NO_GRUNDY => {}
+                if settings.misere && file.misere != Some(true) && fault.cause() == Cause::NoGrundy => {}
             other => claims.push(other?),
         }
     }

@@ -43,7 +43,7 @@ impl<'a> Reference<'a> {
     /// The Grundy value of a position; under misère play, the misère Grundy value.
     pub fn grundy(&mut self, position: &[Int]) -> Result<u64> {
         if !self.game.offers_grundy() {
-            return Err(Error::input(crate::lower::NO_GRUNDY));
+            return Err(Error::input(crate::lower::NO_GRUNDY).because(crate::Cause::NoGrundy));
         }
         self.solve(Question::Grundy, vec![position.to_vec()])
     }

@@ -77,8 +77,9 @@ fn filled(
 ) -> Result<Cells> {
     let highest =
         u32::try_from(if kind == Kind::Outcome { 1 } else { highest }).ok().filter(|&highest| highest < u32::MAX);
-    let highest =
-        highest.ok_or_else(|| Error::reach("the values outgrow the 32 bits of a table; `solve` takes any heap"))?;
+    let highest = highest.ok_or_else(|| {
+        Error::reach("the values outgrow the 32 bits of a table; a single heap of any size can still be solved")
+    })?;
     let (cells, mut values) = (Cells::new(len, highest + 1, budget)?, values.skip(least));
     with_cells!(&cells, cells => for chunk in cells[least..].chunks(1 << 20) {
         budget.spend(2 * chunk.len() as u64)?;

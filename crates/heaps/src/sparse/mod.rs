@@ -101,7 +101,10 @@ impl Sparse {
         let threads = if len >= THREADED { budget.threads() } else { 1 };
         let pool = match self.pool.take().filter(|pool| pool.current_num_threads() == threads) {
             None if threads > 1 => {
-                let failed = |error| Error::reach(format!("threads could not be started: {error}; try `--threads 1`"));
+                let failed = |error| {
+                    Error::reach(format!("threads could not be started: {error}"))
+                        .advise(grundy_rules::Remedy::OneThread)
+                };
                 Some(ThreadPoolBuilder::new().num_threads(threads).build().map_err(failed)?)
             }
             pool => pool,

@@ -148,7 +148,7 @@ impl<'a> Lowerer<'a> {
             "P" => Typed::Truth(Cond::Outcome(Outcome::P, tuple)),
             "N" => Typed::Truth(Cond::Outcome(Outcome::N, tuple)),
             "G" if !self.scope.offers_grundy && self.context == Context::Claim => {
-                return Err(self.error(NO_GRUNDY, span));
+                return Err(self.error(NO_GRUNDY, span).because(crate::Cause::NoGrundy));
             }
             "G" => Typed::Number(Term::Measure(Measure::Grundy, tuple)),
             _ => Typed::Number(Term::Measure(Measure::Remoteness, tuple)),

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicI64};
 
-use grundy_rules::{Budget, Error};
+use grundy_rules::{Budget, Error, Remedy};
 
 use super::plan::Plan;
 use super::worker::{Halt, Worker};
@@ -68,7 +68,7 @@ pub fn run<C: Cell>(sweep: &Sweep, cells: &[C], slabs: Range<i64>, budget: &Budg
         let spawn = |thread| std::thread::Builder::new().spawn_scoped(scope, move || work(thread));
         let others = (1..sweep.tiling.threads).map(spawn).collect::<Result<Vec<_>, _>>().map_err(|error| {
             front.stopped.store(true, Relaxed);
-            Error::reach(format!("cannot start a thread ({error}); try fewer threads"))
+            Error::reach(format!("cannot start a thread ({error})")).advise(Remedy::OneThread)
         })?;
         let own = work(0);
         let results =
