@@ -3,7 +3,6 @@
 import math
 import numbers
 import operator
-import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import SupportsIndex, TypeAlias, TypedDict
@@ -48,8 +47,7 @@ def budget(limits: Limits, seconds: float) -> _native.Limits:
 
 def _bytes(size: int | str) -> int:
     if isinstance(size, str):
-        found = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *([KMGT]?)I?B?", size.strip().upper())
-        size = int(float(found[1]) * 1024 ** " KMGT".index(found[2] or " ")) if found else 0
+        size = _native.size(size) or 0
     if whole("`memory_limit`", size) < 1024:
         raise InputError('`memory_limit` must be at least 1024 bytes, or a size such as "500M" or "4G"')
     return min(size, 1 << 62)

@@ -1,14 +1,15 @@
 //! The options that mean the same in every command, and the budget made from them.
 
 use std::io::{IsTerminal, Write};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use grundy::{Budget, Game, Settings};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::exit::{Exit, Result, note};
+use crate::values::{assignment, seconds, size};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -29,41 +30,11 @@ pub struct Options {
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// Give up rather than use more memory than this, as in 500M
-    #[arg(long, global = true, value_name = "SIZE", default_value = "4G", value_parser = bytes)]
+    #[arg(long, global = true, value_name = "SIZE", default_value = "4G", value_parser = size)]
     pub memory_limit: u64,
-}
-
-fn assignment(text: &str) -> std::result::Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, as in k=3")?;
-    Ok((name.trim().to_owned(), value.trim().to_owned()))
-}
-
-fn seconds(text: &str) -> std::result::Result<Duration, String> {
-    let value = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok().filter(|&value| value > 0.0);
-    Ok(Duration::from_secs_f64(value.ok_or("expected a positive number of seconds")?.min(1e10)))
-}
-
-fn bytes(text: &str) -> std::result::Result<u64, String> {
-    let upper = text.trim().to_uppercase();
-    let number = upper.trim_end_matches(char::is_alphabetic);
-    let power =
-        ["", "K", "M", "G", "T"].iter().position(|unit| *unit == upper[number.len()..].trim_end_matches(['B', 'I']));
-    let size = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
-    Ok(size.filter(|&size| size >= 1024.0).ok_or("expected a size with its unit, such as 500M or 4G")? as u64)
-}
-
-/// A natural number of any size, such as `10^100`.
-pub fn number(text: &str) -> std::result::Result<grundy::Int, String> {
-    // A lone number cannot be a sum of heaps, so brackets are added to make `+` arithmetic, as in `1000000000+7`.
-    grundy_rules::parse_number("number", &format!("({text})")).map_err(|error| match error {
-        grundy::Error::Input(diagnostic) => diagnostic.message().to_owned(),
-        other => other.to_string(),
-    })
-}
-
-/// A bound such as `--to 10^6`, which must fit a machine word.
-pub fn bound(text: &str) -> std::result::Result<u64, String> {
-    number(text)?.to_u64().filter(|&bound| bound < 1 << 62).ok_or_else(|| "the bound must be below 2^62".to_owned())
+    /// Log on standard error what the search tries and why each try ends; twice for more detail
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
 }
 
 /// What every command works with.
@@ -71,6 +42,8 @@ pub struct Context {
     pub options: Options,
     interrupted: Arc<AtomicBool>,
     bar: Option<ProgressBar>,
+    /// When the latest budget ends.
+    deadline: Mutex<Option<Instant>>,
 }
 
 impl Context {
@@ -83,12 +56,19 @@ impl Context {
             std::thread::sleep(Duration::from_secs(2));
             std::process::exit(Exit::Interrupted as i32);
         });
-        let bar = std::io::stderr().is_terminal().then(|| {
+        if options.verbose > 0 {
+            let level = if options.verbose == 1 { tracing::Level::INFO } else { tracing::Level::DEBUG };
+            let log = tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr);
+            let log = log.with_timer(tracing_subscriber::fmt::time::uptime()).with_target(false);
+            let _already_set = log.log_internal_errors(false).try_init();
+        }
+        // A bar would be drawn across the log.
+        let bar = (options.verbose == 0 && std::io::stderr().is_terminal()).then(|| {
             let style = ProgressStyle::with_template("{bar:40} {percent}%  about {eta} left")
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_style(style)
         });
-        Context { options, interrupted, bar }
+        Context { options, interrupted, bar, deadline: Mutex::default() }
     }
 
     pub fn settings(&self) -> Settings {
@@ -104,7 +84,16 @@ impl Context {
 
     /// A budget that starts now. `seconds` is the command's time limit unless the user gave one.
     pub fn budget(&self, seconds: u64) -> Budget {
-        self.endless_budget().with_time(self.options.time_limit.unwrap_or(Duration::from_secs(seconds)))
+        let time = self.options.time_limit.unwrap_or(Duration::from_secs(seconds));
+        if let Ok(mut deadline) = self.deadline.lock() {
+            *deadline = Instant::now().checked_add(time);
+        }
+        self.endless_budget().with_time(time)
+    }
+
+    /// Whether the latest budget has run out of time.
+    pub fn is_late(&self) -> bool {
+        self.deadline.lock().is_ok_and(|deadline| deadline.is_some_and(|deadline| Instant::now() >= deadline))
     }
 
     fn endless_budget(&self) -> Budget {

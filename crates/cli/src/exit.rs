@@ -48,8 +48,8 @@ impl From<io::Error> for Failure {
 }
 
 impl Failure {
-    /// Says on standard error what went wrong.
-    pub fn report(&self) -> Exit {
+    /// Says on standard error what went wrong. `late` says that the time is up, whatever limit is named.
+    pub fn report(&self, late: bool) -> Exit {
         let (message, exit) = match self {
             Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Answered,
             Failure::Output(error) => (format!("error: cannot write the output: {error}"), Exit::BadInput),
@@ -58,9 +58,7 @@ impl Failure {
             Failure::Library(Error::Limit(limit)) => {
                 let advice = match limit {
                     Limit::Memory { .. } => "\n  help: ask for less, or raise --memory-limit",
-                    _ if limit.to_string().contains(&Limit::Time.to_string()) => {
-                        "\n  help: ask for less, or raise --time-limit"
-                    }
+                    _ if late || *limit == Limit::Time => "\n  help: ask for less, or raise --time-limit",
                     _ => "",
                 };
                 (format!("undecided: {limit}{advice}"), Exit::Undecided)

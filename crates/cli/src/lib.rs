@@ -6,13 +6,15 @@ mod context;
 mod exit;
 mod output;
 mod proof_files;
+mod values;
 mod wording;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use context::{Context, Options};
+pub use values::size;
 
 /// Solve impartial heap games from their rules: tabulate, find the pattern, prove it, and play at any size.
 ///
@@ -38,7 +40,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let context = Context::new(options);
-    let outcome = command.run(&context);
+    let outcome = command.run(&context, Cli::command);
     context.clear_progress();
-    outcome.unwrap_or_else(|failure| failure.report()) as u8
+    outcome.unwrap_or_else(|failure| failure.report(context.is_late())) as u8
 }

@@ -1,42 +1,47 @@
 //! Where results go. A file is replaced only by a complete new one.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use grundy::Error;
+use grundy_rules::Draft;
 use grundy_views::export::Format;
-use tempfile::TempPath;
 
 use crate::exit::Result;
 
+const BUFFER: usize = 1 << 18;
+
 /// Standard output, or a file that takes its place at [`Output::finish`].
-pub struct Output {
-    writer: BufWriter<Box<dyn Write + Send>>,
-    /// The draft, which is deleted if dropped, and the path that it is to take.
-    pending: Option<(TempPath, PathBuf)>,
+pub enum Output {
+    Standard(BufWriter<io::Stdout>),
+    File(BufWriter<Draft>),
 }
 
 impl Output {
     /// Fails at once if the path cannot be written, so call it before any long work.
     pub fn open(path: Option<&Path>) -> Result<Output> {
-        let (writer, pending): (Box<dyn Write + Send>, _) = match path.filter(|path| *path != Path::new("-")) {
-            None => (Box::new(io::stdout()), None),
-            Some(path) => {
-                let (file, pending) =
-                    draft(path).map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))?;
-                (Box::new(file), pending)
-            }
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            return Ok(Output::Standard(BufWriter::with_capacity(BUFFER, io::stdout())));
         };
-        Ok(Output { writer: BufWriter::with_capacity(1 << 18, writer), pending })
+        let draft =
+            Draft::create(path).map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))?;
+        Ok(Output::File(BufWriter::with_capacity(BUFFER, draft)))
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        self.writer.flush()?;
-        if let Some((draft, path)) = self.pending {
-            draft.persist(path).map_err(|failure| failure.error)?;
+    pub fn writer(&mut self) -> &mut (dyn Write + Send) {
+        match self {
+            Output::Standard(writer) => writer,
+            Output::File(writer) => writer,
         }
-        Ok(())
+    }
+
+    /// Writes the last bytes, and puts the file in place.
+    pub fn finish(mut self, last: &[u8]) -> Result<()> {
+        self.writer().write_all(last)?;
+        match self {
+            Output::Standard(mut writer) => Ok(writer.flush()?),
+            Output::File(writer) => Ok(writer.into_inner().map_err(io::Error::from)?.commit()?),
+        }
     }
 }
 
@@ -47,37 +52,6 @@ pub fn ending(path: &Path, known: &[&'static str]) -> Result<&'static str> {
         Error::input(format!("cannot tell what to write from the name {}", path.display()))
             .help(format!("end it in .{}", known.join(" or .")))
     })?)
-}
-
-fn draft(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
-    let existing = std::fs::metadata(path).ok();
-    // A device or a pipe cannot be replaced, and a folder gives its error here.
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return Ok((File::create(path)?, None));
-    }
-    let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-    let folder =
-        path.parent().filter(|folder| folder.is_dir()).ok_or_else(|| io::Error::other("its folder does not exist"))?;
-    let (file, draft) =
-        tempfile::Builder::new().prefix(".grundy-").make_in(folder, |draft| File::create_new(draft))?.into_parts();
-    if let Some(existing) = existing {
-        file.set_permissions(existing.permissions())?;
-    }
-    Ok((file, Some((draft, path))))
-}
-
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
-    }
-
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.writer.write_all(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
-    }
 }
 
 /// `--format` and `-o`, for the commands that write rows.

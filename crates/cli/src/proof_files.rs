@@ -1,6 +1,5 @@
 //! `--certificate` and `--export`. Their files are opened before the work, and replaced only once it has succeeded.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use grundy::{Budget, Error, Export, Game, Proof, Verdict};
@@ -41,16 +40,11 @@ impl OpenCertificate {
     pub fn write(self, text: impl FnOnce() -> grundy::Result<Option<String>>) -> Result<()> {
         let Some(output) = self.0 else { return Ok(()) };
         match text()? {
-            Some(text) => finish(output, &text)?,
+            Some(text) => output.finish(text.as_bytes())?,
             None => note("no certificate is written, because nothing was proved or refuted"),
         }
         Ok(())
     }
-}
-
-fn finish(mut output: Output, text: &str) -> Result<()> {
-    output.write_all(text.as_bytes())?;
-    output.finish()
 }
 
 #[derive(clap::Args)]
@@ -99,13 +93,14 @@ impl OpenExport {
         let Some(path) = path.as_deref().filter(|_| files.len() > 1) else {
             let heading =
                 |suffix: &str| if files.len() > 1 { format!("# {stem}{suffix}.txt\n") } else { String::new() };
-            return finish(output, &files.iter().map(|file| heading(&file.suffix) + &file.text).collect::<String>());
+            return output
+                .finish(files.iter().map(|file| heading(&file.suffix) + &file.text).collect::<String>().as_bytes());
         };
         for file in &files[1..] {
             let beside = path.with_file_name(format!("{stem}{}.txt", file.suffix));
-            finish(Output::open(Some(&beside))?, &file.text)?;
+            Output::open(Some(&beside))?.finish(file.text.as_bytes())?;
             note(&format!("also wrote {}", beside.display()));
         }
-        finish(output, &files[0].text)
+        output.finish(files[0].text.as_bytes())
     }
 }

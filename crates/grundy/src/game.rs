@@ -140,7 +140,7 @@ impl Game {
         match (claims.is_empty(), own.is_empty()) {
             (false, _) => Ok(claims),
             (true, false) => Ok(own),
-            (true, true) => Err(Error::input(format!("{} has no claims", self.name()))
+            (true, true) => Err(Error::input(format!("{} has no claims, so nothing was checked", self.name()))
                 .because(Cause::NoClaims)
                 .advise(Remedy::Claim)
                 .advise(Remedy::Prove)),

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use crc32fast::Hasher;
 use grundy_rules::take_break::{Family, TakeBreak};
-use grundy_rules::{Budget, Error, Result};
+use grundy_rules::{Budget, Draft, Error, Result};
 
 use crate::{Sequence, Values, sparse};
 
@@ -36,19 +36,16 @@ impl Sequence {
     pub fn save(&self, path: &Path) -> Result<()> {
         self.replace(path).map_err(|error| {
             Error::input(format!("cannot write the checkpoint {}: {error}", path.display()))
-                .help("any earlier checkpoint there is intact, and the same command resumes from it")
+                .help("any earlier checkpoint there is intact, and the same run resumes from it")
         })
     }
 
     fn replace(&self, path: &Path) -> io::Result<()> {
-        // Through a link, the file to replace is the one that it points to.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new().prefix(".grundy-checkpoint-").tempfile_in(folder)?;
+        let mut file = Draft::create(path)?;
         let mut checksum = Hasher::new();
         let mut write = |bytes: &[u8]| {
             checksum.update(bytes);
-            file.as_file().write_all(bytes)
+            file.write_all(bytes)
         };
         let width = if matches!(self.values, Values::Narrow(_)) { 2 } else { 4 };
         write(format!("{FORMAT}{VERSION}\n{}\n{} {width}\n", identity(&self.rules), self.values.len()).as_bytes())?;
@@ -57,8 +54,7 @@ impl Sequence {
             Values::Wide(values) => write_values(values, u32::to_le_bytes, write)?,
         }
         file.write_all(&checksum.finalize().to_le_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&path).map(drop).map_err(|failure| failure.error)
+        file.commit()
     }
 
     /// The sequence saved at `path`, or an empty one if there is no such file. A file that is damaged, or belongs

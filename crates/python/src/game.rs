@@ -178,7 +178,7 @@ impl Game {
             let found = self.0.period(&options, &budget.with_time(limits.time))?;
             let certificate = certify.then(|| self.0.period_certificate(&found, &budget.with_time(limits.time)));
             let mut answer = worded(period::json(&self.0, &found), &period::text(&self.0, &found));
-            answer["formula"] = found.pattern.map(|pattern| period::claim(&self.0, pattern)).into();
+            answer["formula"] = found.pattern.map(|pattern| text::period_claim(&self.0, pattern)).into();
             answer["repeating"] = json!(found.repeating);
             answer["certificate"] = certificate.transpose()?.into();
             Ok(answer.to_string())
@@ -316,9 +316,10 @@ pub fn solve(
                 |found: &grundy::WinningMove| text::winning_move(of_parts[found.part], &solution.position, found);
             let moves = solution.winning_moves.iter().map(|found| worded(json::winning_move(found), &words(found)));
             answer["winning_moves"] = moves.collect();
-            answers.push(answer.to_string());
+            // As text, an answer takes a tenth of the room.
+            answers.push(serde_json::value::to_raw_value(&answer).expect("a JSON value can be written"));
         }
-        Ok(format!("[{}]", answers.join(",")))
+        Ok(serde_json::to_string(&answers).expect("JSON texts can be joined"))
     })
 }
 

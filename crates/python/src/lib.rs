@@ -51,6 +51,12 @@ mod _native {
         digits.parse().map_err(|_| PyValueError::new_err("expected decimal digits"))
     }
 
+    /// The bytes in a size such as `500M`, read as the command line reads it.
+    #[pyfunction]
+    fn size(text: &str) -> Option<u64> {
+        grundy_cli::size(text).ok()
+    }
+
     #[pyfunction]
     fn mathml(formula: &str) -> String {
         grundy_views::mathml(formula, &[])

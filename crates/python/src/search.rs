@@ -12,7 +12,7 @@ use crate::call::Limits;
 use crate::exception::exception;
 
 /// The number of a position, and the bytes that Python holds for it.
-type Position = (usize, usize);
+type Handle = (usize, usize);
 
 /// What is known only during a call. Holding the function for longer would hide a cycle from Python's collector.
 struct Call {
@@ -34,10 +34,10 @@ impl Function {
 
 impl Call {
     /// The function may yield without end, so the budget is checked here as well as between positions.
-    fn options(&self, py: Python, number: usize) -> PyResult<Vec<Position>> {
+    fn options(&self, py: Python, number: usize) -> PyResult<Vec<Handle>> {
         let (mut found, mut bytes) = (Vec::new(), 0);
         for option in self.options.bind(py).call1((number,))?.try_iter()? {
-            let option: Position = option?.extract()?;
+            let option: Handle = option?.extract()?;
             found.push(option);
             bytes += option.1 as u128;
             self.budget.check().and(self.budget.fits(bytes)).map_err(|limit| exception(limit.into()))?;
@@ -47,9 +47,9 @@ impl Call {
 }
 
 impl Impartial for Function {
-    type Position = Position;
+    type Position = Handle;
 
-    fn options(&self, position: &Position) -> grundy::Result<Vec<Position>> {
+    fn options(&self, position: &Handle) -> grundy::Result<Vec<Handle>> {
         let mut call = self.call();
         let call = call.as_mut().ok_or_else(|| Error::input("the search has no function"))?;
         Python::attach(|py| call.options(py, position.0)).map_err(|raised| {
@@ -62,7 +62,7 @@ impl Impartial for Function {
         self.misere
     }
 
-    fn heap_bytes(&self, position: &Position) -> usize {
+    fn heap_bytes(&self, position: &Handle) -> usize {
         position.1
     }
 }
@@ -85,7 +85,7 @@ impl Search {
     }
 
     /// This holds the GIL, since nearly all its time is spent in Python, which also looks for Ctrl-C.
-    fn value(&mut self, kind: &str, position: Position, options: Py<PyAny>, limits: &Limits) -> PyResult<Found> {
+    fn value(&mut self, kind: &str, position: Handle, options: Py<PyAny>, limits: &Limits) -> PyResult<Found> {
         let budget = limits.budget();
         self.0.set_budget(&budget);
         *self.0.game().call() = Some(Call { options, budget, raised: None });

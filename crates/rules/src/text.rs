@@ -1,32 +1,31 @@
 //! Bytes to text, for files as editors save them.
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 use crate::{Error, Result, limits};
 
-/// Decodes UTF-8, UTF-16 (with or without a byte-order mark) or, failing those, Latin-1.
+/// Decodes UTF-8, UTF-16 or Latin-1. A byte-order mark overrules the guess.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     if bytes.len() > limits::FILE_BYTES {
         return Err(Error::input(format!("the file is larger than the limit of {} MB", limits::FILE_BYTES >> 20)));
     }
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(bytes, u16::from_be_bytes)?,
-        // Byte by byte, so that one Latin-1 comment does not spoil the UTF-8 signs elsewhere.
-        _ => bytes
-            .utf8_chunks()
-            .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte))))
-            .collect(),
+    let guess = match bytes {
+        [_, 0, ..] => UTF_16LE,
+        [0, ..] => UTF_16BE,
+        // One UTF-8 sign is enough, so that a Latin-1 comment does not spoil it.
+        _ if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => UTF_8,
+        _ => WINDOWS_1252,
     };
+    let (text, ..) = guess.decode(bytes);
     if text.contains('\0') {
         return Err(Error::input("this is not a text file: it holds NUL bytes").help("save it as UTF-8"));
     }
-    Ok(text)
+    Ok(text.into_owned())
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    String::from_utf16(&units)
-        .ok()
-        .filter(|_| rest.is_empty())
-        .ok_or_else(|| Error::input("the file begins like UTF-16 text, but is damaged").help("save it as UTF-8"))
+#[test]
+fn latin_1_and_utf_8_signs_survive() {
+    assert_eq!(decode(b"2\xa0\xd7 n # Mis\xe8re").unwrap(), "2\u{a0}× n # Misère");
+    assert!(decode(b"k \xe2\x89\xa4 n # Mis\xe8re").unwrap().starts_with("k ≤ n # Mis"));
+    assert_eq!(decode(b"\0n\x22\x64").unwrap(), "n≤");
 }

@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use grundy::{Budget, Int, Points};
-
-use crate::json;
+use serde_json::json;
 
 /// A format for a table or a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +19,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// The names that `--format` takes.
+    /// The name of each format.
     pub const NAMES: [(&str, Format); 6] = [
         ("text", Format::Text),
         ("csv", Format::Csv),
@@ -32,7 +31,7 @@ impl Format {
 }
 
 /// Writes tuples of any size as they come: the answer of `list`.
-pub struct List<'a> {
+pub struct ListWriter<'a> {
     pub(crate) out: &'a mut dyn Write,
     format: Format,
     columns: usize,
@@ -42,21 +41,21 @@ pub struct List<'a> {
     line: Vec<u8>,
 }
 
-impl<'a> List<'a> {
+impl<'a> ListWriter<'a> {
     /// Writes the header.
     pub fn start(out: &'a mut dyn Write, format: Format, columns: &[String]) -> io::Result<Self> {
-        let mut list = List::new(out, format, columns.len());
+        let mut list = ListWriter::new(out, format, columns.len());
         list.header(columns).map(|()| list)
     }
 
     pub(crate) fn new(out: &'a mut dyn Write, format: Format, columns: usize) -> Self {
-        List { out, format, columns, rows: 0, held: Vec::new(), line: Vec::new() }
+        ListWriter { out, format, columns, rows: 0, held: Vec::new(), line: Vec::new() }
     }
 
     pub(crate) fn header(&mut self, columns: &[String]) -> io::Result<()> {
         match self.format {
             Format::Csv => writeln!(self.out, "{}", columns.join(",")),
-            Format::Json => write!(self.out, "{{\"columns\":{},\"rows\":[", serde_json::json!(columns)),
+            Format::Json => write!(self.out, "{{\"columns\":{},\"rows\":[", json!(columns)),
             Format::Latex => {
                 let names: Vec<String> = columns.iter().map(|name| format!("${}$", name.replace('_', "\\_"))).collect();
                 let alignment = "r".repeat(columns.len());
@@ -70,7 +69,7 @@ impl<'a> List<'a> {
     pub fn row(&mut self, tuple: &[Int]) -> io::Result<()> {
         if self.format != Format::Npy {
             let json = self.format == Format::Json;
-            let word = |number: &Int| if json { json::integer(number).to_string() } else { number.to_string() };
+            let word = |number: &Int| if json { json!(number).to_string() } else { number.to_string() };
             return self.words(tuple.len(), |index, line| line.extend(word(&tuple[index]).as_bytes()), "");
         }
         self.rows += 1;
@@ -136,7 +135,7 @@ pub fn write_points(
     points: &Points,
     budget: &Budget,
 ) -> io::Result<grundy::Result<()>> {
-    let mut list = List::start(out, format, columns)?;
+    let mut list = ListWriter::start(out, format, columns)?;
     if format == Format::Npy {
         npy_header(list.out, 8, &[points.len() as u64, columns.len() as u64])?;
     }

@@ -30,7 +30,7 @@ pub fn grid(out: &mut dyn Write, game: &Game, table: &Table, kind: Kind, width: 
             slices.push(tuple[..lead].to_vec());
         }
     });
-    let mut sheet = Sheet { out, game, table, kind, width, cell: digits(high) };
+    let mut sheet = Grid { out, game, table, kind, width, cell: digits(high) };
     if slices.is_empty() {
         return writeln!(sheet.out, "There is no position in this box.");
     }
@@ -47,7 +47,7 @@ pub fn grid(out: &mut dyn Write, game: &Game, table: &Table, kind: Kind, width: 
     Ok(())
 }
 
-struct Sheet<'a> {
+struct Grid<'a> {
     out: &'a mut dyn Write,
     game: &'a Game,
     table: &'a Table,
@@ -57,7 +57,7 @@ struct Sheet<'a> {
     cell: usize,
 }
 
-impl Sheet<'_> {
+impl Grid<'_> {
     /// One line: a heading in the margin, then the values of `tuple` as its last coordinate runs over `columns`.
     fn row(&mut self, heading: &str, tuple: &mut [u64], columns: &[u64], cell: usize) -> io::Result<()> {
         let mut line = format!("{HEADING}{heading}{HEADING:#}");

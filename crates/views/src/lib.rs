@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 pub mod export;
+mod extras;
 mod grid;
 pub mod json;
 mod markup;

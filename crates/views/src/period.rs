@@ -3,7 +3,7 @@
 use grundy::{Game, Pattern, Period, Statistics, Verdict};
 use serde_json::{Value, json};
 
-use crate::text::{STRONG, title, verdict};
+use crate::text::{STRONG, period_claim, title, verdict};
 
 /// Values shown of a period.
 const SHOWN: usize = 64;
@@ -33,14 +33,6 @@ pub fn json(game: &Game, found: &Period) -> Value {
     })
 }
 
-/// The pattern as a claim that `check` accepts.
-pub fn claim(game: &Game, Pattern { preperiod, period, saltus }: Pattern) -> String {
-    let name = &game.coordinates()[0];
-    let from = if preperiod > 0 { format!("{name} >= {preperiod} implies ") } else { String::new() };
-    let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
-    format!("{from}G({name} + {period}) == G({name}){rise}")
-}
-
 /// For people.
 pub fn text(game: &Game, found: &Period) -> String {
     let (verdict, title, to) = (verdict(found.verdict), title(game), found.computed_to);
@@ -51,7 +43,7 @@ pub fn text(game: &Game, found: &Period) -> String {
             let has = if found.verdict == Verdict::Proved { "has" } else { "seems to have" };
             let rise = if saltus > 0 { format!(" and saltus {saltus}") } else { String::new() };
             lines.push(format!("{verdict}: {title} {has} period {period}{rise} from heap {preperiod} on"));
-            lines.push(format!("\n    {STRONG}{}{STRONG:#}\n", claim(game, pattern)));
+            lines.push(format!("\n    {STRONG}{}{STRONG:#}\n", period_claim(game, pattern)));
             let values: Vec<String> = found.repeating.iter().take(SHOWN).map(u64::to_string).collect();
             let more = if period > values.len() as u64 { " …" } else { "" };
             lines.push(format!("The values from heap {preperiod}: {}{more}", values.join(" ")));

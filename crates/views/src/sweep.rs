@@ -1,6 +1,8 @@
 //! The answer of `sweep`.
 
 use grundy::sweep::{Group, Sweep};
+use serde::Serialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::text::{STRONG, verdict};
@@ -15,10 +17,16 @@ fn word(group: &Group) -> String {
 
 /// For scripts: every row, and the groups by the numbers of their jobs.
 pub fn json(sweep: &Sweep) -> String {
+    #[derive(Serialize)]
+    struct Answer {
+        /// As text, a million rows take a tenth of the room.
+        rows: Vec<Box<RawValue>>,
+        groups: Value,
+    }
     let group = |group: &Group| json!({"verdict": word(group), "answer": group.answer, "jobs": group.jobs, "members": group.members});
-    let groups: Value = sweep.groups().iter().map(group).collect();
-    let rows: Vec<String> = sweep.rows().map(ToString::to_string).collect();
-    format!(r#"{{"rows":[{}],"groups":{groups}}}"#, rows.join(","))
+    let rows = sweep.rows().map(|row| RawValue::from_string(row.to_string()).expect("a row is JSON")).collect();
+    let answer = Answer { rows, groups: sweep.groups().iter().map(group).collect() };
+    serde_json::to_string(&answer).expect("JSON texts can be joined")
 }
 
 fn counted(count: usize, noun: &str) -> String {

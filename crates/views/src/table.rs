@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use grundy::{Error, Kind, Limit, Sink};
 
-use crate::export::{Format, List, npy_header};
+use crate::export::{Format, ListWriter, npy_header};
 
 /// No `npy` file is longer than this, padding included.
 const LONGEST_NPY: u128 = 1 << 39;
 
 /// A [`Sink`] that writes. As text or LaTeX, a table of two coordinates is a grid; all others have a row a position.
 pub struct TableWriter<'a> {
-    list: List<'a>,
+    list: ListWriter<'a>,
     format: Format,
     kind: Kind,
     coordinates: Vec<String>,
@@ -31,7 +31,7 @@ impl<'a> TableWriter<'a> {
     /// A writer for the box `0..=to[i]`. Nothing is written before the table begins.
     pub fn new(out: &'a mut dyn Write, format: Format, coordinates: &[String], to: &[u64], kind: Kind) -> Self {
         TableWriter {
-            list: List::new(out, format, coordinates.len() + 1),
+            list: ListWriter::new(out, format, coordinates.len() + 1),
             format,
             kind,
             coordinates: coordinates.to_vec(),

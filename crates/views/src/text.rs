@@ -141,7 +141,7 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
                 .as_deref()
                 .map_or("\nThere is no short formula; `table` lists the values.".to_owned(), formula),
         );
-        lines.push(format!("This holds for every heap, by a proved period: {}.", crate::period::claim(game, pattern)));
+        lines.push(format!("This holds for every heap, by a proved period: {}.", period_claim(game, pattern)));
     } else if let (Some(states), Some(numeration)) = (proof.states, &proof.numeration) {
         let automaton = format!(
             "an automaton of {states} state{} in the {numeration} numeration",
@@ -233,4 +233,12 @@ pub fn count(count: &grundy::Count, modulus: Option<&Int>) -> String {
     let how_many = count.count.as_ref().map_or(format!("{STRONG}infinite{STRONG:#}"), show);
     let sum = count.sum.as_ref().map_or(String::new(), |sum| format!("sum: {}\n", show(sum)));
     format!("count: {how_many}\n{sum}{}", basis(count.basis))
+}
+
+/// The pattern as a claim that `check` accepts.
+pub fn period_claim(game: &Game, grundy::Pattern { preperiod, period, saltus }: grundy::Pattern) -> String {
+    let name = &game.coordinates()[0];
+    let from = if preperiod > 0 { format!("{name} >= {preperiod} implies ") } else { String::new() };
+    let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
+    format!("{from}G({name} + {period}) == G({name}){rise}")
 }

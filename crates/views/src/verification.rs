@@ -3,7 +3,7 @@
 use grundy::{Settled, Verdict, Verification};
 use serde_json::{Value, json};
 
-use crate::json::integer;
+use crate::json::named;
 use crate::text::{STRONG, verdict};
 
 fn verdict_of(claim: &Settled) -> Verdict {
@@ -17,13 +17,11 @@ pub fn json(found: &Verification) -> Value {
         Verification::Rejected(reason) => return json!({"verdict": "rejected", "statement": null, "reason": reason}),
     };
     let claim = |claim: &Settled| {
-        let named =
-            |values: &Vec<_>| values.iter().map(|(name, value): &(String, _)| (name.clone(), integer(value))).collect();
         json!({
             "label": claim.label,
             "verdict": verdict_of(claim).to_string(),
             "claim": claim.formula,
-            "counterexample": claim.counterexample.as_ref().map(named).map(Value::Object),
+            "counterexample": claim.counterexample.as_deref().map(named),
         })
     };
     json!({

@@ -1,10 +1,13 @@
 //! `grundy check`.
 
+use grundy::{Cause, Error};
 use grundy_views::{json, text};
 
-use crate::context::{Context, bound};
+use super::asked::ClaimFlags;
+use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::proof_files::CertificateFile;
+use crate::wording::worded;
 
 /// Prove or refute the claims about a game
 #[derive(clap::Args)]
@@ -14,15 +17,8 @@ use crate::proof_files::CertificateFile;
 pub struct Check {
     /// A file, a built-in game or a code
     game: String,
-    /// Check this claim instead of the file's; may be repeated
-    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
-    claim: Vec<String>,
-    /// Check only the file's claim with this label; may be repeated
-    #[arg(long, value_name = "LABEL")]
-    only: Vec<String>,
-    /// Where no proof is in reach, test the values up to N
-    #[arg(long, value_name = "N", value_parser = bound)]
-    to: Option<u64>,
+    #[command(flatten)]
+    claims: ClaimFlags,
     #[command(flatten)]
     certificate: CertificateFile,
 }
@@ -32,12 +28,16 @@ impl Check {
         let game = context.game(&self.game)?;
         let certificate = self.certificate.open(&self.game)?;
         let (mut checker, mut findings) = (game.checker(), Vec::new());
-        let nothing = game.claims().is_empty() && self.only.is_empty() && self.claim.is_empty();
-        if nothing {
-            note(&format!("{} has no claims, so nothing was checked; give one with `--claim FORMULA`", game.name()));
-        }
-        for claim in if nothing { Vec::new() } else { game.pick_claims(&self.only, &self.claim)? } {
-            let finding = checker.check(&claim, self.to, &context.budget(20))?;
+        let claims = match game.pick_claims(&self.claims.only, &self.claims.claim).map_err(worded) {
+            // A loop over many files should not fail at one that claims nothing.
+            Err(Error::Input(fault)) if fault.cause() == Cause::NoClaims => {
+                note(&fault.to_string());
+                Vec::new()
+            }
+            claims => claims?,
+        };
+        for claim in claims {
+            let finding = checker.check(&claim, self.claims.to, &context.budget(20))?;
             if !context.options.json {
                 context.print(|| json::finding(&finding), || text::finding(&game, &finding))?;
             }

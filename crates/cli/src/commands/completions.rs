@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::exit::{Exit, Result};
@@ -18,10 +17,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result {
+    pub fn run(self, mut interface: clap::Command) -> Result {
         // The generator panics if it cannot write, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Cli::command(), "grundy", &mut script);
+        clap_complete::generate(self.shell, &mut interface, "grundy", &mut script);
         std::io::stdout().write_all(&script)?;
         Ok(Exit::Answered)
     }

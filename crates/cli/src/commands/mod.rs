@@ -1,5 +1,6 @@
 //! The commands, one a file.
 
+mod asked;
 mod check;
 mod completions;
 mod games;
@@ -36,7 +37,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Result {
+    /// `interface` describes the whole program, for its completions.
+    pub fn run(self, context: &Context, interface: fn() -> clap::Command) -> Result {
         match self {
             Command::Solve(command) => command.run(context),
             Command::Table(command) => command.run(context),
@@ -51,7 +53,7 @@ impl Command {
             Command::Play(command) => command.run(context),
             Command::Sweep(command) => command.run(context),
             Command::Games(command) => command.run(context),
-            Command::Completions(command) => command.run(),
+            Command::Completions(command) => command.run(interface()),
         }
     }
 }

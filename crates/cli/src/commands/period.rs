@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use grundy::{PeriodOptions, Verdict};
 use grundy_views::period;
 
-use crate::context::{Context, bound};
+use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::proof_files::CertificateFile;
+use crate::values::bound;
 
 /// Find the period of a one-heap game's Grundy values, and prove it
 #[derive(clap::Args)]

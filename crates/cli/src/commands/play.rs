@@ -4,8 +4,8 @@ use std::io::{BufRead, IsTerminal, Write};
 
 use grundy::{Error, Game, Limit, Match, Move, Outcome, Position};
 use grundy_rules::show_sum;
+use grundy_views::text;
 use grundy_views::text::STRONG;
-use grundy_views::{json, text};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
@@ -62,12 +62,12 @@ impl Play {
         if context.options.json {
             let moves = sitting.play.history().iter().enumerate().map(|(index, (_, made))| {
                 let by = if sitting.is_yours(index) { "you" } else { "computer" };
-                serde_json::json!({"by": by, "rule": made.rule, "to": json::positions(&made.to)})
+                serde_json::json!({"by": by, "rule": made.rule, "to": made.to})
             });
             let record = serde_json::json!({
-                "start": json::positions(&start),
+                "start": start,
                 "moves": moves.collect::<Vec<_>>(),
-                "position": json::positions(sitting.play.position()),
+                "position": sitting.play.position(),
                 "winner": winner,
             });
             context.print(|| record, String::new)?;

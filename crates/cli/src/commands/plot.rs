@@ -1,13 +1,13 @@
 //! `grundy plot`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use grundy_views::plot::{PlotOptions, Show, plot};
 
-use crate::context::{Context, bound};
+use crate::context::Context;
 use crate::exit::{Exit, Result};
 use crate::output::{Output, ending};
+use crate::values::bound;
 
 /// Draw the Grundy values or the P-positions, as PNG or SVG
 #[derive(clap::Args)]
@@ -44,12 +44,11 @@ impl Plot {
     pub fn run(self, context: &Context) -> Result {
         let ending = ending(&self.output, &["png", "svg"])?;
         let game = context.game(&self.game)?;
-        let mut out = Output::open(Some(&self.output))?;
+        let out = Output::open(Some(&self.output))?;
         let show = Show::NAMES.iter().find(|(name, _)| Some(*name) == self.show.as_deref()).map(|(_, show)| *show);
         let options = PlotOptions { to: self.to, show, at: self.at, axes: self.axes };
         let figure = plot(&game, &options, &context.budget_with_progress(3600))?;
-        out.write_all(&if ending == "png" { figure.png() } else { figure.svg().into_bytes() })?;
-        out.finish()?;
+        out.finish(&if ending == "png" { figure.png() } else { figure.svg().into_bytes() })?;
         let file = self.output.display();
         context.print(|| serde_json::json!({"file": file.to_string()}), || format!("Wrote {file}."))?;
         Ok(Exit::Answered)

@@ -1,8 +1,9 @@
 //! `grundy prove`.
 
-use grundy::{Goal, ProveOptions, Verdict};
+use grundy::{ProveOptions, Verdict};
 use grundy_views::{json, text};
 
+use super::asked::GoalFlags;
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::proof_files::{CertificateFile, ExportFiles};
@@ -13,12 +14,8 @@ use crate::proof_files::{CertificateFile, ExportFiles};
 pub struct Prove {
     /// A file, a built-in game or a code
     game: String,
-    /// Find the whole Grundy function
-    #[arg(long, conflicts_with = "value")]
-    grundy: bool,
-    /// Find the positions of Grundy value V
-    #[arg(long, value_name = "V")]
-    value: Option<u64>,
+    #[command(flatten)]
+    goal: GoalFlags,
     /// Use only this numeration: "base 3", zeckendorf, tribonacci, "ostrowski sqrt(2)", "recurrence 3,2 from 1,4"
     #[arg(long, value_name = "NAME")]
     numeration: Option<String>,
@@ -37,7 +34,7 @@ impl Prove {
         let certificate = self.certificate.open(&self.game)?;
         let export = self.export.open(&self.game, context)?;
         let mut options = ProveOptions::default();
-        options.goal = if self.grundy { Goal::Grundy } else { self.value.map_or(Goal::Outcomes, Goal::Value) };
+        options.goal = self.goal.goal().unwrap_or_default();
         options.numeration = self.numeration;
         let proof = game.prove(&options, &context.budget(30))?;
         let typeset = proof.formula.as_deref().filter(|_| self.latex).map(grundy_views::latex);

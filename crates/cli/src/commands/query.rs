@@ -6,9 +6,10 @@ use grundy::{Int, Query};
 use grundy_views::export::{self, Format};
 use grundy_views::{json, text};
 
-use crate::context::{Context, bound, number};
+use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::output::Destination;
+use crate::values::{bound, number};
 
 const SECONDS: u64 = 60;
 /// How much of an infinite list is shown when no limit is given.
@@ -73,7 +74,7 @@ impl List {
         let mut listing = game.list(&self.question.query(), asked.is_some(), &budget)?;
         let infinite = listing.is_infinite(&budget)?;
         let limit = asked.or(infinite.then_some(GLIMPSE));
-        let mut list = export::List::start(&mut out, format, &listing.columns())?;
+        let mut list = export::ListWriter::start(out.writer(), format, &listing.columns())?;
         let (mut rows, mut written) = (0, Ok(()));
         if limit != Some(0) {
             listing.each(&skip, &budget, &mut |tuple| {
@@ -88,7 +89,7 @@ impl List {
             ("infinite", infinite.into()),
             ("limit_reached", cut.into()),
         ])?;
-        out.finish()?;
+        out.finish(&[])?;
         if format != Format::Json {
             let extent = match (infinite, cut) {
                 (true, _) => " of infinitely many",

@@ -1,6 +1,5 @@
 //! `grundy report`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use grundy::Goal;
@@ -30,10 +29,9 @@ impl Report {
     pub fn run(self, context: &Context) -> Result {
         ending(&self.output, &["html", "htm"])?;
         let game = context.game(&self.game)?;
-        let mut out = Output::open(Some(&self.output))?;
+        let out = Output::open(Some(&self.output))?;
         let options = ReportOptions { goal: if self.grundy { Goal::Grundy } else { Goal::Outcomes } };
-        out.write_all(report(&game, &options, &context.budget(30))?.as_bytes())?;
-        out.finish()?;
+        out.finish(report(&game, &options, &context.budget(30))?.as_bytes())?;
         let file = self.output.display();
         context.print(|| serde_json::json!({"file": file.to_string()}), || format!("Wrote {file}."))?;
         Ok(Exit::Answered)

@@ -77,7 +77,7 @@ impl Solve {
                         || serde_json::json!({"input": typed, "error": message}),
                         || format!("{typed}: {message}"),
                     )?;
-                    let own = Failure::Library(error).report();
+                    let own = Failure::Library(error).report(context.is_late());
                     exit = if exit == Exit::BadInput { exit } else { own };
                 }
                 other => other?,

@@ -3,15 +3,16 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use grundy::Goal;
 use grundy::sweep::{self, Plan, Task};
 
-use crate::context::{Context, bound};
+use super::asked::{ClaimFlags, GoalFlags};
+use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 
 /// Prove, check or find the period of every game in a family, and group the games by answer
 #[derive(clap::Args)]
 #[command(after_help = "--set takes many values here: k=1..50, k=2,3,5, \"k=1..49 by 2\", \"S=subsets of 1..8\".
+--grundy and --value are for prove, and --claim and --only for check. For period, --to is the largest heap.
 
 Examples:
   grundy sweep chocolate --grundy --set k=1..6
@@ -26,21 +27,10 @@ pub struct Sweep {
     /// What to run on each game [default: prove, or check if claims are named]
     #[arg(long, value_parser = ["prove", "check", "period"])]
     run: Option<String>,
-    /// For prove: find the whole Grundy function
-    #[arg(long, conflicts_with = "value")]
-    grundy: bool,
-    /// For prove: find the positions of Grundy value V
-    #[arg(long, value_name = "V")]
-    value: Option<u64>,
-    /// For check: this claim instead of the file's; may be repeated
-    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
-    claim: Vec<String>,
-    /// For check: only the file's claim with this label; may be repeated
-    #[arg(long, value_name = "LABEL")]
-    only: Vec<String>,
-    /// For check: the bound of the fallback test. For period: the largest heap
-    #[arg(long, value_name = "N", value_parser = bound)]
-    to: Option<u64>,
+    #[command(flatten)]
+    goal: GoalFlags,
+    #[command(flatten)]
+    claims: ClaimFlags,
     /// Append each row to FILE, as JSON Lines, and skip the jobs that it already has
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
@@ -48,8 +38,8 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, context: &Context) -> Result {
-        let (options, goal) = (&context.options, self.grundy.then_some(Goal::Grundy).or(self.value.map(Goal::Value)));
-        let mut plan = Plan::new(Task::choose(self.run.as_deref(), goal, self.only, self.claim, self.to)?);
+        let (options, ClaimFlags { claim, only, to }) = (&context.options, self.claims);
+        let mut plan = Plan::new(Task::choose(self.run.as_deref(), self.goal.goal(), only, claim, to)?);
         (plan.misere, plan.memory_limit) = (options.misere, options.memory_limit);
         plan.time_limit = options.time_limit.unwrap_or(plan.time_limit);
         self.games.iter().try_for_each(|spec| plan.add_games(spec))?;

@@ -6,9 +6,10 @@ use grundy::{Error, Kind};
 use grundy_views::export::{Format, write_points};
 use grundy_views::table::TableWriter;
 
-use crate::context::{Context, bound};
+use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::output::Destination;
+use crate::values::bound;
 
 /// Tabulate every position in a box
 #[derive(clap::Args)]
@@ -54,14 +55,14 @@ impl Table {
         if self.show.as_deref() == Some("cold") {
             let cold = game.cold(&to, &budget)?;
             context.clear_progress();
-            write_points(&mut out, format, game.coordinates(), &cold, &budget)??;
+            write_points(out.writer(), format, game.coordinates(), &cold, &budget)??;
         } else if on_screen && format == Format::Text {
             let table = game.table(&to, kind, &budget)?;
             context.clear_progress();
             let width = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
             grundy_views::grid(&mut anstream::stdout().lock(), &game, &table, kind, width)?;
         } else {
-            let mut writer = TableWriter::new(&mut out, format, game.coordinates(), &to, kind);
+            let mut writer = TableWriter::new(out.writer(), format, game.coordinates(), &to, kind);
             // A bar would be drawn across the rows.
             writer.on_begin(|| {
                 if on_screen {
@@ -72,6 +73,6 @@ impl Table {
             context.clear_progress();
             writer.finish(computed)??;
         }
-        out.finish().map(|()| Exit::Answered)
+        out.finish(&[]).map(|()| Exit::Answered)
     }
 }

@@ -18,15 +18,18 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
+mod answer;
 mod family;
 mod job;
 mod journal;
 mod plan;
 mod row;
+mod task;
 
-pub use job::{Job, Task};
+pub use job::Job;
 pub use plan::Plan;
 pub use row::Row;
+pub use task::Task;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -37,9 +40,6 @@ use grundy_rules::{Budget, Error, Result};
 
 use crate::Verdict;
 use journal::Journal;
-
-/// The version of the journal, and of jobs and rows as text.
-const VERSION: u64 = 1;
 
 /// Fewer jobs run at once rather than each with less memory than this.
 const LEAST_MEMORY: u64 = 128 << 20;
@@ -81,7 +81,7 @@ impl Sweep {
 
     /// The numbers of the jobs still to run: those with no row, and those left open under lower limits than the plan's.
     pub fn pending(&self) -> Vec<usize> {
-        let is_done = |row: &Row| row.is_final(self.plan.time_limit, self.plan.memory_limit);
+        let is_done = |row: &Row| row.is_final(self.plan.limits());
         (0..self.rows.len()).filter(|&number| !self.rows[number].as_ref().is_some_and(is_done)).collect()
     }
 
@@ -99,7 +99,8 @@ impl Sweep {
 
     fn keep(&mut self, row: Row) -> Result<()> {
         let number = row.job();
-        if !row.is_of(&self.job(number)?) {
+        let job = self.job(number)?;
+        if !row.is_of(&job.game, &job.settings()) {
             return Err(Error::input(format!("the row of job {number} is about another game")));
         }
         self.rows[number] = Some(row);

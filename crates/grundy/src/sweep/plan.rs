@@ -8,7 +8,9 @@ use grundy_rules::{Budget, Error, Result, Settings};
 use serde_json::{Value, json};
 
 use super::family::{self, MOST, too_many};
-use super::job::{Job, Rules, Task};
+use super::job::{Job, Rules, VERSION};
+use super::row::Limits;
+use super::task::Task;
 use crate::Game;
 
 /// A task, the games to run it on, and the limits of each job.
@@ -60,7 +62,7 @@ impl Plan {
     fn add_file(&mut self, path: &str) {
         let rules = match crate::game::read_rules(path) {
             Ok(text) => Rules::Text(Arc::from(text)),
-            Err(error) => Rules::Unreadable(super::row::message(&error)),
+            Err(error) => Rules::Unreadable { error: super::answer::message(&error) },
         };
         self.games.push((path.to_owned(), rules));
     }
@@ -92,7 +94,7 @@ impl Plan {
             && let Ok(game) = rules.load(name, &Settings::default())
             && self.params.iter().any(|(param, _)| game.params().iter().all(|(own, _)| own != param))
         {
-            rules.load(name, &first.settings)?;
+            rules.load(name, &first.settings())?;
         }
         Ok(())
     }
@@ -100,18 +102,23 @@ impl Plan {
     pub(super) fn job(&self, number: usize) -> Option<Job> {
         let (mut rest, mut set) = (number, Vec::new());
         for (name, values) in self.params.iter().rev() {
-            set.insert(0, (name.clone(), values[rest % values.len()].clone()));
+            set.insert(0, (name.clone(), json!(values[rest % values.len()])));
             rest /= values.len();
         }
         let (game, rules) = self.games.get(rest)?.clone();
-        let (settings, task) = (Settings { set, misere: self.misere }, self.task.clone());
-        Some(Job { number, game, rules, settings, task, time_limit: self.time_limit, memory_limit: self.memory_limit })
+        let (params, task) = (set.into_iter().collect(), self.task.clone());
+        Some(Job { version: VERSION, number, game, rules, params, misere: self.misere, task, limits: self.limits() })
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let milliseconds = self.time_limit.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX);
+        Limits { milliseconds, bytes: self.memory_limit }
     }
 
     /// What sets a job apart from the others.
     pub(super) fn label(&self, number: usize) -> Option<String> {
         let job = self.job(number)?;
-        let varied = job.settings.set.iter().zip(&self.params).filter(|(_, (_, values))| values.len() > 1);
+        let varied = job.settings().set.into_iter().zip(&self.params).filter(|(_, (_, values))| values.len() > 1);
         let mut words: Vec<String> = varied.map(|((name, value), _)| format!("{name}={value}")).collect();
         if self.games.len() > 1 || words.is_empty() {
             words.insert(0, job.game);
@@ -123,13 +130,13 @@ impl Plan {
     pub(super) fn header(&self) -> Value {
         let mut checksum = crc32fast::Hasher::new();
         for (name, rules) in &self.games {
-            checksum.update(json!([name, rules.to_json()]).to_string().as_bytes());
+            checksum.update(json!([name, rules]).to_string().as_bytes());
         }
         checksum.update(json!(self.params).to_string().as_bytes());
         json!({
             "format": "grundy sweep",
-            "version": super::VERSION,
-            "task": self.task.to_json(),
+            "version": VERSION,
+            "task": self.task,
             "misere": self.misere,
             "jobs": self.jobs(),
             "games": format!("{:08x}", checksum.finalize()),

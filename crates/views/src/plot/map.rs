@@ -1,8 +1,8 @@
 //! Two coordinates as a map, repeated in panels for the values of any others.
 
+use super::data::{Data, Show};
 use super::frame::{COLD, HOT, INK, LABEL, SMALL, Sheet, WHITE, blue, ticks};
 use super::scene::{Anchor, Area, Colour, Figure, Shape, mix};
-use super::{Data, Show};
 
 /// The most pixels along each side of all panels together.
 const SIDE: i32 = 1100;

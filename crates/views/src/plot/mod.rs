@@ -1,43 +1,16 @@
 //! Pictures of a table: a map of two coordinates, small multiples of more, or values against the size of one heap.
 
+mod data;
 mod frame;
 mod map;
 mod scene;
 mod series;
 
-use grundy::{Budget, Error, Game, Kind, Points, Result, Table};
+use grundy::{Budget, Error, Game, Kind, Result};
 
+pub use data::Show;
+use data::{Computed, Data};
 pub use scene::Figure;
-
-use crate::text;
-
-/// What a plot shows of each position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Show {
-    /// A value of every position.
-    Values(Kind),
-    /// Only the P-positions, which reaches much larger boxes.
-    Cold,
-}
-
-impl Show {
-    /// The names that `--show` takes.
-    pub const NAMES: [(&str, Show); 4] = [
-        ("grundy", Show::Values(Kind::Grundy)),
-        ("outcome", Show::Values(Kind::Outcome)),
-        ("remoteness", Show::Values(Kind::Remoteness)),
-        ("cold", Show::Cold),
-    ];
-
-    /// The name of the number shown, unless it is only who wins.
-    fn measure(self) -> Option<&'static str> {
-        match self {
-            Show::Values(Kind::Grundy) => Some("Grundy value"),
-            Show::Values(Kind::Remoteness) => Some("remoteness"),
-            _ => None,
-        }
-    }
-}
 
 /// What to plot.
 #[derive(Clone, Debug, Default)]
@@ -50,54 +23,6 @@ pub struct PlotOptions {
     pub at: Vec<(String, u64)>,
     /// The coordinates that run across and up; by default the first two that are not held.
     pub axes: Vec<String>,
-}
-
-/// The positions to draw.
-struct Data<'a> {
-    game: &'a Game,
-    show: Show,
-    to: Vec<u64>,
-    /// The coordinates that are held, each at its value in `to`.
-    held: Vec<usize>,
-    /// The others: across, up, and then those that tell the panels apart.
-    free: Vec<usize>,
-    source: Source,
-}
-
-enum Source {
-    Table(Table),
-    Cold(Points),
-}
-
-impl Data<'_> {
-    fn each(&self, mut visit: impl FnMut(&[u64], u64)) {
-        let mut within = |tuple: &[u64], value| {
-            if self.held.iter().all(|&held| tuple[held] == self.to[held]) {
-                visit(tuple, value);
-            }
-        };
-        match &self.source {
-            Source::Table(table) => table.each(within),
-            Source::Cold(points) => points.iter().for_each(|point| within(point, 0)),
-        }
-    }
-
-    fn is_cold(&self, value: u64) -> bool {
-        match self.show {
-            Show::Values(kind) => crate::grid::is_cold(self.game, kind, value),
-            Show::Cold => true,
-        }
-    }
-
-    fn title(&self) -> String {
-        let subject = match self.show {
-            Show::Values(Kind::Grundy) => "Grundy values",
-            Show::Values(Kind::Remoteness) => "Remoteness",
-            _ => "P-positions",
-        };
-        let held = self.held.iter().map(|&held| format!(", {} = {}", self.game.coordinates()[held], self.to[held]));
-        format!("{subject} of {}{}", text::title(self.game), held.collect::<String>())
-    }
 }
 
 /// Computes a table and draws it. Where there are more positions than pixels, each pixel sums up a bin of them.
@@ -130,10 +55,10 @@ pub fn plot(game: &Game, options: &PlotOptions, budget: &Budget) -> Result<Figur
     }
     let usual = Show::Values(if game.rules().offers_grundy() { Kind::Grundy } else { Kind::Outcome });
     let show = options.show.unwrap_or(usual);
-    let source = match show {
-        Show::Values(kind) => Source::Table(game.table(&to, kind, budget)?),
-        Show::Cold => Source::Cold(game.cold(&to, budget)?),
+    let computed = match show {
+        Show::Values(kind) => Computed::Table(game.table(&to, kind, budget)?),
+        Show::Cold => Computed::Cold(game.cold(&to, budget)?),
     };
-    let data = Data { game, show, to, held: held.to_vec(), free, source };
+    let data = Data { game, show, to, held: held.to_vec(), free, computed };
     if data.free.len() == 1 { series::draw(&data, budget) } else { Ok(map::draw(&data)) }
 }

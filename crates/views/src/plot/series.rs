@@ -2,10 +2,10 @@
 
 use grundy::{Budget, Kind, Pattern, Result};
 
+use super::data::{Data, Show};
 use super::frame::{COLD, INK, LABEL, Sheet, blue, ticks};
 use super::scene::{Anchor, Area, Colour, Figure, Shape};
-use super::{Data, Show};
-use crate::report::proved_period;
+use crate::extras::proved_period;
 
 const WIDTH: i32 = 1320;
 /// Between the frame and the outermost marks.

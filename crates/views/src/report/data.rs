@@ -5,7 +5,7 @@ use grundy_automata::Relation;
 use grundy_rules::ir::{Binder, Cond, Range, Real, Term};
 use serde_json::{Value, json};
 
-use super::Dossier;
+use super::dossier::Dossier;
 
 /// JSON that is safe inside a `<script>` element.
 pub fn embedded(dossier: &Dossier) -> String {

@@ -2,36 +2,23 @@
 
 mod data;
 mod diagram;
+mod dossier;
 mod rules;
 mod sections;
 
 use std::time::Duration;
 
-use grundy::{Budget, Error, Finding, Game, Goal, Kind, Limit, Period, Playbook, Proof, Result, Table, Verdict};
-use grundy::{Outcome, PeriodOptions, ProveOptions, SolveOptions};
+use grundy::{Budget, Game, Goal, Kind, Outcome, Playbook, ProveOptions, Result, SolveOptions};
 
-use crate::plot::{Figure, PlotOptions, Show, plot};
+use crate::extras::{optional, proved_period};
+use crate::plot::{PlotOptions, Show, plot};
+use dossier::Dossier;
 
 /// What to put in a report.
 #[derive(Clone, Debug, Default)]
 pub struct ReportOptions {
     /// What the theorem is to describe.
     pub goal: Goal,
-}
-
-/// All that was found out for a report.
-struct Dossier<'a> {
-    game: &'a Game,
-    proof: Proof,
-    playbook: Option<Playbook>,
-    /// Only a proved one.
-    period: Option<Period>,
-    findings: Vec<Finding>,
-    /// The values on the map: Grundy values where they are offered, and otherwise outcomes.
-    chart: Option<Table>,
-    figure: Option<Figure>,
-    /// The position that the game against the computer starts from, as it would be typed.
-    opening: String,
 }
 
 /// The automata of a strategy are left out if they have more table entries than this.
@@ -71,29 +58,6 @@ pub fn report(game: &Game, options: &ReportOptions, budget: &Budget) -> Result<S
         findings.push(checker.check(claim, None, &budget.with_time(time))?);
     }
     Ok(sections::page(&Dossier { game, proof, playbook, period, findings, chart, figure, opening }))
-}
-
-/// Something that a picture or a page can do without if it is out of reach.
-fn optional<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(Error::Limit(limit)) if limit != Limit::Cancelled => Ok(None),
-        other => other.map(Some),
-    }
-}
-
-/// The period of a one-heap game, if the heaps up to `to` prove it within two seconds.
-pub(crate) fn proved_period(game: &Game, to: u64, budget: &Budget) -> Result<Option<Period>> {
-    if game.coordinates().len() != 1 || !game.rules().offers_grundy() {
-        return Ok(None);
-    }
-    let mut options = PeriodOptions::default();
-    options.to = Some(to);
-    // Only heaps beyond those asked for can be at fault, and the caller does not speak of them.
-    let period = match game.period(&options, &budget.with_time(Duration::from_secs(2))) {
-        Err(Error::Input(_)) => None,
-        other => optional(other)?,
-    };
-    Ok(period.filter(|period| period.verdict == Verdict::Proved))
 }
 
 fn entries(book: &Playbook) -> usize {

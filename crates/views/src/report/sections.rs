@@ -4,7 +4,8 @@ use base64::Engine;
 use grundy::{Finding, Game, Goal, Period, Verdict};
 use grundy_rules::show_position;
 
-use super::{Dossier, data, diagram, rules};
+use super::dossier::Dossier;
+use super::{data, diagram, rules};
 use crate::markup::escape;
 use crate::{mathml, text};
 

@@ -4,8 +4,8 @@
 use grundy_rules::ast::{Binding, Connective, Expr, Form};
 use grundy_rules::ir::{Binary, Compare};
 
-use super::Math::{self, Fenced, Function, Joint, Operator, Row, Symbol, Words};
-use super::Sign;
+use super::math::Math::{self, Fenced, Function, Joint, Operator, Row, Symbol, Words};
+use super::math::Sign;
 
 const COMMA: Math = Operator(Sign(",", ","));
 const MEMBER: Math = Operator(Sign("\\in", "∈"));

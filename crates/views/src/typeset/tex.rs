@@ -1,6 +1,6 @@
 //! Boxes to LaTeX.
 
-use super::Math;
+use super::math::Math;
 
 /// The small Greek letters from α on; LaTeX writes the omicron as an o.
 const GREEK: [&str; 25] = [

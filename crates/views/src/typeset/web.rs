@@ -1,6 +1,6 @@
 //! Boxes to MathML Core. Browsers do not break lines inside `<math>`, so a formula is cut at its connectives.
 
-use super::{Math, Sign};
+use super::math::{Math, Sign};
 use crate::markup::escape;
 
 pub fn print(math: &Math) -> String {

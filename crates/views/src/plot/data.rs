@@ -1,0 +1,81 @@
+//! What there is to draw.
+
+use grundy::{Game, Kind, Points, Table};
+
+use crate::text;
+
+/// What a plot shows of each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Show {
+    /// A value of every position.
+    Values(Kind),
+    /// Only the P-positions, which reaches much larger boxes.
+    Cold,
+}
+
+impl Show {
+    /// The name of each choice.
+    pub const NAMES: [(&str, Show); 4] = [
+        ("grundy", Show::Values(Kind::Grundy)),
+        ("outcome", Show::Values(Kind::Outcome)),
+        ("remoteness", Show::Values(Kind::Remoteness)),
+        ("cold", Show::Cold),
+    ];
+
+    /// The name of the number shown, unless it is only who wins.
+    pub(super) fn measure(self) -> Option<&'static str> {
+        match self {
+            Show::Values(Kind::Grundy) => Some("Grundy value"),
+            Show::Values(Kind::Remoteness) => Some("remoteness"),
+            _ => None,
+        }
+    }
+}
+
+/// The positions to draw.
+pub struct Data<'a> {
+    pub game: &'a Game,
+    pub show: Show,
+    pub to: Vec<u64>,
+    /// The coordinates that are held, each at its value in `to`.
+    pub held: Vec<usize>,
+    /// The others: across, up, and then those that tell the panels apart.
+    pub free: Vec<usize>,
+    pub computed: Computed,
+}
+
+pub enum Computed {
+    Table(Table),
+    Cold(Points),
+}
+
+impl Data<'_> {
+    pub fn each(&self, mut visit: impl FnMut(&[u64], u64)) {
+        let mut within = |tuple: &[u64], value| {
+            if self.held.iter().all(|&held| tuple[held] == self.to[held]) {
+                visit(tuple, value);
+            }
+        };
+        match &self.computed {
+            Computed::Table(table) => table.each(within),
+            Computed::Cold(points) => points.iter().for_each(|point| within(point, 0)),
+        }
+    }
+
+    pub fn is_cold(&self, value: u64) -> bool {
+        match self.show {
+            Show::Values(kind) => crate::grid::is_cold(self.game, kind, value),
+            Show::Cold => true,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let subject = match self.show {
+            Show::Values(Kind::Grundy) => "Grundy values",
+            Show::Values(Kind::Remoteness) => "Remoteness",
+            _ => "P-positions",
+        };
+        let held = self.held.iter().map(|&held| format!(", {} = {}", self.game.coordinates()[held], self.to[held]));
+        format!("{subject} of {}{}", text::title(self.game), held.collect::<String>())
+    }
+}
