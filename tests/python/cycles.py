@@ -71,7 +71,9 @@ def home(modules: dict[Name, Module], at: Name, path: Name) -> Name | None:
             return home(modules, at, target + rest) if is_local(modules, at, target) else None
     for alias, target, _ in modules[at].uses:
         source = home(modules, at, target[:-1]) if alias == "*" and is_local(modules, at, target) else None
-        if source and re.search(rf"\b(fn|struct|enum|trait|type|const|static) {re.escape(first)}\b", modules[source].code):
+        if source and re.search(
+            rf"\b(fn|struct|enum|trait|type|const|static) {re.escape(first)}\b", modules[source].code
+        ):
             return source
     return at
 

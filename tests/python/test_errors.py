@@ -69,6 +69,8 @@ def test_wrong_types(call):
         ("game.prove(grundy=True, value=1)", "not both"),
         ("game.prove(export='word')", "one of"),
         ("game.check()", "no claims"),
+        ("game.check()", "check.formula"),
+        ("game.list('m')", "--> where:1:1"),
         ("game.count(unordered=True)", "needs `heaps`"),
         ("game.plot(9).save('plot.gif')", "must end in"),
         ("grundy.load('wytoff')", "wythoff"),
