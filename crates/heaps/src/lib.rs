@@ -17,6 +17,7 @@
 //! ```
 
 mod checkpoint;
+mod hypothesis;
 mod misere;
 mod moves;
 mod pattern;
@@ -28,8 +29,9 @@ mod sparse;
 mod statistics;
 mod theorems;
 
+pub use hypothesis::Argument;
 pub use misere::Misere;
 pub use pattern::{Pattern, observe};
 pub use sequence::{Sequence, Values};
 pub use statistics::{RareValues, Statistics};
-pub use theorems::{Argument, ProvedPeriod, Regularity};
+pub use theorems::{ProvedPeriod, Regularity};

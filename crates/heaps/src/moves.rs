@@ -24,7 +24,7 @@ impl ProvedPeriod {
     /// The ways in which the family leaves `rest` counters as heaps whose values have the nim-sum `aim`: all of
     /// them, or at least `most`. Each lists its parts in increasing order.
     pub fn splits(&self, family: &Family, rest: &Int, aim: &Int, most: usize, budget: &Budget) -> Result<Ways> {
-        let mut search = Search { proved: self, rest, most, budget, ways: Ways::new() };
+        let mut search = Splitter { proved: self, rest, most, budget, ways: Ways::new() };
         match (family.parts, self.pattern().saltus) {
             (0 | 1, _) if rest.is_zero() != (family.parts == 0) || self.grundy(rest) != *aim => {}
             (0 | 1, _) => search.add(vec![rest.clone(); family.parts])?,
@@ -35,7 +35,7 @@ impl ProvedPeriod {
     }
 }
 
-struct Search<'a> {
+struct Splitter<'a> {
     proved: &'a ProvedPeriod,
     rest: &'a Int,
     most: usize,
@@ -43,7 +43,7 @@ struct Search<'a> {
     ways: Ways,
 }
 
-impl Search<'_> {
+impl Splitter<'_> {
     fn is_done(&self) -> bool {
         self.ways.len() >= self.most
     }

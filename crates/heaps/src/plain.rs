@@ -9,7 +9,7 @@ use grundy_rules::{Budget, Result};
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use crate::theorems::Shape;
+use crate::hypothesis::Shape;
 
 /// A set of values.
 #[derive(Clone, Default)]

@@ -8,8 +8,8 @@ use grundy_rules::take_break::TakeBreak;
 use grundy_rules::{Budget, Result};
 use num_integer::Integer;
 
+use crate::hypothesis::{Hypothesis, Shape};
 use crate::plain::{each_split, effort};
-use crate::theorems::{Hypothesis, Shape};
 use crate::{Argument, Pattern, Values};
 
 /// The check takes cubic time, so it looks at no more heaps than this.

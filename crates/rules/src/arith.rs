@@ -3,8 +3,66 @@
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
-use crate::ir::{Binary, Predicate, Unary};
 use crate::{Budget, Error, Int, Result, limits};
+
+/// An operator on two numbers. `Div` and `Mod` round down; `And`, `Or` and `Xor` are bitwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Binary {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Mod,
+    Pow,
+    And,
+    Or,
+    Xor,
+    Min,
+    Max,
+    Gcd,
+    Valuation,
+}
+
+/// A function of one number. `Isqrt` and `Fib` are errors below 0; those on digits ignore the sign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Unary {
+    Neg,
+    Abs,
+    Isqrt,
+    Popcount,
+    Lowbit,
+    Highbit,
+    Fib,
+    ZeckLow,
+}
+
+impl Unary {
+    /// How the language spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Unary::Neg => "-",
+            Unary::Abs => "abs",
+            Unary::Isqrt => "isqrt",
+            Unary::Popcount => "popcount",
+            Unary::Lowbit => "lowbit",
+            Unary::Highbit => "highbit",
+            Unary::Fib => "fib",
+            Unary::ZeckLow => "zeck_low",
+        }
+    }
+}
+
+/// `isprime`, `issquare`, `isfib` and `ispow`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Predicate {
+    Prime,
+    Square,
+    Fib,
+    Pow,
+}
 
 /// The error for a number beyond [`limits::NUMBER_BITS`].
 pub fn too_large() -> Error {

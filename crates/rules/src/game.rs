@@ -6,7 +6,24 @@ use std::sync::Arc;
 use crate::eval::Evaluator;
 use crate::ir::{Binder, Cond, Slot, Term};
 use crate::lower::Scope;
-use crate::{Budget, Error, Int, Position, Result, Source, Span, show_position};
+use crate::{Budget, Error, Int, Result, Source, Span};
+
+/// The coordinates of one position.
+pub type Position = Vec<Int>;
+
+/// `(4, 6)`.
+pub fn show_position(position: &[Int]) -> String {
+    format!("({})", position.iter().map(Int::to_string).collect::<Vec<_>>().join(", "))
+}
+
+/// `(1, 2) + (3, 5)`, or `()` for no parts.
+pub fn show_sum(parts: &[Position]) -> String {
+    if parts.is_empty() {
+        "()".to_owned()
+    } else {
+        parts.iter().map(|part| show_position(part)).collect::<Vec<_>>().join(" + ")
+    }
+}
 
 /// Changes to a file's own choices.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -7,6 +7,7 @@
 pub mod arith;
 #[doc(hidden)]
 pub mod ast;
+pub mod bounds;
 mod budget;
 pub mod code;
 mod draft;
@@ -34,9 +35,9 @@ mod text;
 pub use budget::{Budget, Limit, Progress};
 pub use draft::Draft;
 pub use error::{Diagnostic, Error, Result, Source, Span, nearest};
-pub use game::{Claim, Game, Move, Query, Rule, Settings};
+pub use game::{Claim, Game, Move, Position, Query, Rule, Settings, show_position, show_sum};
 pub use int::Int;
-pub use position::{Position, parse_number, show_position, show_sum};
+pub use position::parse_number;
 pub use remedy::{Argument, Cause, Remedy};
 pub use surd::Surd;
 pub use text::decode;

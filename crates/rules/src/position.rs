@@ -5,24 +5,7 @@ use std::sync::Arc;
 use crate::eval::Evaluator;
 use crate::ir::Binary;
 use crate::lexer::{is_blank, prefix};
-use crate::{Budget, Error, Game, Int, Result, Source, Span, arith, limits};
-
-/// The coordinates of one position.
-pub type Position = Vec<Int>;
-
-/// `(4, 6)`.
-pub fn show_position(position: &[Int]) -> String {
-    format!("({})", position.iter().map(Int::to_string).collect::<Vec<_>>().join(", "))
-}
-
-/// `(1, 2) + (3, 5)`, or `()` for no parts.
-pub fn show_sum(parts: &[Position]) -> String {
-    if parts.is_empty() {
-        "()".to_owned()
-    } else {
-        parts.iter().map(|part| show_position(part)).collect::<Vec<_>>().join(" + ")
-    }
-}
+use crate::{Budget, Error, Game, Int, Position, Result, Source, Span, arith, limits, show_position};
 
 /// Reads one natural number, which may be an exact expression such as `10^100+1`. `origin` is shown in errors.
 pub fn parse_number(origin: &str, text: &str) -> Result<Int> {

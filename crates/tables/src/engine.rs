@@ -1,7 +1,8 @@
-//! Chooses the engine for a question about a box: the sieve, the sweep or the walk.
+//! Chooses the engine for a question about a box: the sieve, the raster or the walk.
 
 use std::cell::OnceCell;
 
+use grundy_rules::bounds::{Bounds, is_total};
 use grundy_rules::take_break::TakeBreak;
 use grundy_rules::{Budget, Error, Game, Limit, Result};
 
@@ -11,7 +12,7 @@ use crate::grid::{Grid, volume, zeros};
 use crate::play::Explorer;
 use crate::shape::chart::Chart;
 use crate::table::{Store, read, runs, unsigned};
-use crate::{Kind, Points, Sink, Table, caps, one_heap, sieve, sweep, walk};
+use crate::{Kind, Points, Sink, Table, Tuning, one_heap, raster, sieve, walk};
 
 /// Up to this many tuples, analysing the rules would cost more than it saves.
 const SMALL: u128 = 128;
@@ -21,18 +22,17 @@ const LARGE: u128 = 1 << 25;
 /// A longer table would take hours, and fill a disk.
 const LONGEST_STREAM: u128 = 100_000_000_000;
 
-/// Overrides of the usual choices, by which tests reach every method on small boxes. No value depends on them.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tuning {
-    /// Analyse, tile, share out and stream even the smallest box.
-    pub eager: bool,
-    /// Use no vector instructions beyond the target's baseline.
-    pub portable: bool,
-    /// Do not sieve.
-    pub dense: bool,
-    /// Only walk.
-    pub plain: bool,
+/// For each coordinate, an upper bound that `where` evidently implies.
+pub fn caps(game: &Game) -> Vec<Option<u64>> {
+    let bounds = Bounds::of_positions(game);
+    (0..game.dimension()).map(|slot| bounds.get(slot).high?.to_u64().filter(|&high| high < 1 << 62)).collect()
+}
+
+impl Table {
+    /// The table of the box `0..=to[i]`.
+    pub fn build(game: &Game, to: &[u64], kind: Kind, budget: &Budget) -> Result<Table> {
+        Request::new(game, to, Tuning::default(), budget)?.table(kind)
+    }
 }
 
 /// A box of a game.
@@ -85,19 +85,19 @@ impl<'a> Request<'a> {
         Ok(plan.filter(|plan| self.tuning.eager || plan.pays()))
     }
 
-    fn sweep_plan(&self, kind: Kind) -> Result<Option<sweep::Plan<'_>>> {
+    fn raster_plan(&self, kind: Kind) -> Result<Option<raster::Plan<'_>>> {
         if self.one_heap(kind).is_some() {
             return Ok(None);
         }
         let chart = self.chart().filter(|_| !Explorer::needs_sums(self.game, kind, 1));
         let chart =
             chart.filter(|chart| volume(&chart.last) < 1 << 60 && (kind != Kind::Outcome || !self.game.splits()));
-        chart.map(|chart| sweep::Plan::new(chart, kind != Kind::Remoteness, self.budget)).transpose()
+        chart.map(|chart| raster::Plan::new(chart, kind != Kind::Remoteness, self.budget)).transpose()
     }
 
     fn refuse(&self, kind: Kind) -> Result<()> {
         if kind == Kind::Grundy && !self.game.offers_grundy() {
-            return Err(crate::no_grundy());
+            return Err(crate::kind::no_grundy());
         }
         Ok(self.budget.spend(5000)?)
     }
@@ -119,20 +119,20 @@ impl<'a> Request<'a> {
             })?;
             return Ok(self.wrap(grid.strides, Store::Bits(bits)));
         }
-        self.dense(kind, self.sweep_plan(kind)?)
+        self.dense(kind, self.raster_plan(kind)?)
     }
 
     fn wrap(&self, strides: Vec<usize>, store: Store) -> Table {
         Table { to: self.to.to_vec(), last: self.last.clone(), strides, store }
     }
 
-    fn dense(&self, kind: Kind, plan: Option<sweep::Plan>) -> Result<Table> {
+    fn dense(&self, kind: Kind, plan: Option<raster::Plan>) -> Result<Table> {
         if let Some(rules) = self.one_heap(kind) {
             let cells = one_heap::table(rules, Grid::new(&self.last, self.budget)?.size, kind, self.budget)?;
             return Ok(self.wrap(vec![1], Store::Cells(cells)));
         }
         if let Some(plan) = plan {
-            match sweep::table(&plan, kind, self.tuning, self.budget) {
+            match raster::table(&plan, kind, self.tuning, self.budget) {
                 Ok(Some((grid, cells))) => {
                     return Ok(self.wrap(plan.chart.own_strides(&grid.strides), Store::Cells(cells)));
                 }
@@ -224,11 +224,11 @@ impl<'a> Request<'a> {
         if let Some(points) = self.sieve(value)? {
             return Ok(points);
         }
-        self.dense(kind, self.sweep_plan(kind)?)?.points(value, self.budget)
+        self.dense(kind, self.raster_plan(kind)?)?.points(value, self.budget)
     }
 
     /// Drops the plan's symmetry and returns its lookback, if the table is to be streamed.
-    fn streams(&self, plan: &mut sweep::Plan) -> Option<i64> {
+    fn streams(&self, plan: &mut raster::Plan) -> Option<i64> {
         let cells = volume(&self.last);
         let large = self.tuning.eager
             || cells > LARGE && plan.orbits.pairs.is_empty()
@@ -248,12 +248,12 @@ impl<'a> Request<'a> {
             sink.begin(&unsigned(&self.last), 1)?;
             return self.outcomes(&cold, |first, values| sink.run(first, values));
         }
-        let mut plan = self.sweep_plan(kind)?;
+        let mut plan = self.raster_plan(kind)?;
         let Some((lookback, plan)) = plan.as_mut().and_then(|plan| Some((self.streams(plan)?, plan))) else {
             return self.dense(kind, plan)?.send(sink, self.budget);
         };
         let mut highest = Some(plan.highest(kind).min(u64::from(u32::MAX) - 1) as u32);
-        sweep::stream(plan, lookback, kind, self.tuning, self.budget, &mut |grid, cells, slabs| {
+        raster::stream(plan, lookback, kind, self.tuning, self.budget, &mut |grid, cells, slabs| {
             highest.take().map_or(Ok(()), |highest| sink.begin(&unsigned(&self.last), highest))?;
             runs(&self.last, slabs, |first, values| {
                 let index: usize = first.iter().zip(&grid.strides).map(|(&x, stride)| x as usize * stride).sum();
@@ -286,10 +286,10 @@ impl<'a> Request<'a> {
                 crate::explain::notes(self.game, plan.chart, &plan.orbits, &self.last).into_iter().chain(classes);
             return Ok(Explanation::new(self.game, "sieve", notes.collect(), plan.methods));
         }
-        if let Some(mut plan) = self.sweep_plan(kind)? {
+        if let Some(mut plan) = self.raster_plan(kind)? {
             let streamed = self.streams(&mut plan).map(|_| "streamed".to_owned());
             let mut notes = crate::explain::notes(self.game, plan.chart, &plan.orbits, &self.last);
-            notes.extend(sweep::notes(&plan, self.tuning, self.budget).into_iter().chain(streamed));
+            notes.extend(raster::notes(&plan, self.tuning, self.budget).into_iter().chain(streamed));
             return Ok(Explanation::new(self.game, "sweep", notes, plan.methods));
         }
         if let Some(rules) = self.one_heap(kind) {
@@ -300,9 +300,7 @@ impl<'a> Request<'a> {
             () if Explorer::needs_sums(self.game, kind, 1) => ("search", "whole sums must be played out"),
             () if volume(&self.last) <= SMALL => ("walk", "the box is small"),
             () if self.chart().is_some() => ("walk", "moves split"),
-            () if !crate::shape::bounds::is_total(self.game) => {
-                ("walk", "a rule might be an error, such as a division by zero")
-            }
+            () if !is_total(self.game) => ("walk", "a rule might be an error, such as a division by zero"),
             () => ("walk", "no order was found in which every move goes down within a box"),
         };
         let methods = self.game.rules.iter().map(|rule| Moves::of(rule).method().to_owned()).collect();

@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use grundy_rules::{Budget, Limit, Result};
 
 use crate::pages::dense_zeros;
+pub use crate::pages::zeros;
 
 /// How many tuples the box `0..=last[i]` has.
 pub fn volume(last: &[i64]) -> u128 {
@@ -109,12 +110,14 @@ macro_rules! cell {
 }
 cell!(AtomicU8: u8, AtomicU16: u16, AtomicU32: u32);
 
-/// Zeros, which cost no memory until they are written.
-pub fn zeros<T: Zeroable>(count: usize, budget: &Budget) -> Result<Vec<T>, Limit> {
-    let needed = count as u128 * size_of::<T>() as u128;
-    budget.fits(needed)?;
-    bytemuck::allocation::try_zeroed_vec(count)
-        .map_err(|()| Limit::Reach(format!("the system has no room for a table of {} MB", needed >> 20)))
+/// Has some threads bring in the pages of empty cells. A thread that cannot start leaves its share for later.
+pub fn touch<C: Cell>(cells: &[C], threads: usize) {
+    std::thread::scope(|scope| {
+        for share in cells.chunks(cells.len().div_ceil(threads).max(1)) {
+            let work = move || share.iter().step_by(4096 / size_of::<C>()).for_each(|cell| cell.set(0));
+            let _started = std::thread::Builder::new().spawn_scoped(scope, work);
+        }
+    });
 }
 
 /// Cells of the narrowest type that will do.

@@ -1,5 +1,7 @@
 //! What a table holds.
 
+use grundy_rules::{Cause, Error};
+
 /// The number that a table gives each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -27,4 +29,8 @@ impl Kind {
             }
         }
     }
+}
+
+pub fn no_grundy() -> Error {
+    Error::input("`G` is not offered under misère play when moves split").because(Cause::NoGrundy)
 }

@@ -1,7 +1,7 @@
 //! Values of many positions of an impartial game, fast.
 //!
 //! `shape` reads linear structure off the rules, and `engine` picks one of three ways to use it: `sieve` finds the
-//! P-positions alone, `sweep` fills a dense table with running sets, and `walk` tries every option of any game.
+//! P-positions alone, `raster` fills a dense table with running sets, and `walk` tries every option of any game.
 //! Take-and-break games that split go to `one_heap` instead.
 //! The three evaluate the rules through `batch`. [`Solver`] chooses between them and the memoised [`search`].
 //!
@@ -27,25 +27,28 @@ mod play;
 mod points;
 #[doc(hidden)]
 pub mod random;
+mod raster;
 pub mod search;
 mod shape;
 mod sieve;
 mod solver;
-mod sweep;
 mod table;
+mod tuning;
 mod walk;
 
-use grundy_rules::{Budget, Error, Game, Result};
+use grundy_rules::{Budget, Game, Result};
 
 pub use array::{Array, Values};
 #[doc(hidden)]
-pub use engine::{Request, Tuning};
+pub use engine::Request;
+pub use engine::caps;
 pub use explain::Explanation;
 pub use kind::Kind;
 pub use points::Points;
-pub use shape::bounds::caps;
 pub use solver::Solver;
 pub use table::{Sink, Table};
+#[doc(hidden)]
+pub use tuning::Tuning;
 
 /// The P-positions in the box `0..=to[i]`. Where they can be sieved, no dense table is made.
 pub fn cold(game: &Game, to: &[u64], budget: &Budget) -> Result<Points> {
@@ -65,8 +68,4 @@ pub fn stream(game: &Game, to: &[u64], kind: Kind, budget: &Budget, sink: &mut i
 /// How [`stream`] would compute a table, and for outcomes how [`cold`] would.
 pub fn explain(game: &Game, to: &[u64], kind: Kind, budget: &Budget) -> Result<Explanation> {
     Request::new(game, to, Tuning::default(), budget)?.explain(kind)
-}
-
-fn no_grundy() -> Error {
-    Error::input("`G` is not offered under misère play when moves split")
 }

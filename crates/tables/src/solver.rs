@@ -71,7 +71,7 @@ impl Solver {
     /// The Grundy value of a position; under misère play, the misère Grundy value.
     pub fn grundy(&mut self, position: &[Int]) -> Result<u64> {
         if !self.explorer.game().offers_grundy() {
-            return Err(crate::no_grundy());
+            return Err(crate::kind::no_grundy());
         }
         self.value(Kind::Grundy, &[position.to_vec()])
     }

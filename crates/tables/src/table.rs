@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use grundy_rules::{Budget, Game, Result};
+use grundy_rules::{Budget, Result};
 
-use crate::engine::Request;
+use crate::Points;
 use crate::grid::{Cell, Cells, advance, with_cells};
-use crate::{Kind, Points, Tuning};
 
 /// The most tuples in a run.
 const RUN: i64 = 1 << 12;
@@ -40,11 +39,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// The table of the box `0..=to[i]`.
-    pub fn build(game: &Game, to: &[u64], kind: Kind, budget: &Budget) -> Result<Table> {
-        Request::new(game, to, Tuning::default(), budget)?.table(kind)
-    }
-
     /// The value; `None` outside the box, or of a tuple that is no position.
     #[inline]
     pub fn get(&self, tuple: &[u64]) -> Option<u64> {

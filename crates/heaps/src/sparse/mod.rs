@@ -6,6 +6,7 @@
 //! real option, and a value is only declared absent after every split that could have it has been seen, so nothing
 //! is speculative. The sparse space makes that last step short: a common value needs a rare part.
 
+mod known;
 mod rows;
 mod scan;
 mod sieve;
@@ -17,13 +18,12 @@ use multiversion::multiversion;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::space::{Census, Space, split_parity};
+use known::{BLOCK, Known, Part, Split, TAKE};
 use scan::Mirror;
-use sieve::{BLOCK, Sieve};
+use sieve::Sieve;
 
 /// The engine stops short of a value this large.
 pub const VALUES: u32 = 1 << 15;
-/// The largest take that it accepts.
-const TAKE: u64 = 1 << 13;
 /// Up to so many options within a block's length are marked one by one, rather than scanned for.
 const NEARBY: usize = 32;
 /// Shorter sequences are not worth starting threads for.
@@ -34,33 +34,6 @@ pub fn first_heap(rules: &TakeBreak) -> Option<usize> {
     let parts = rules.families.iter().map(|family| family.parts).max();
     let from = rules.families.iter().map(|f| f.last.filter(|&last| last <= TAKE).map(|last| f.from.max(last + 256)));
     from.collect::<Option<Vec<u64>>>()?.into_iter().max().filter(|_| parts == Some(2))?.try_into().ok()
-}
-
-#[derive(Clone, Copy)]
-struct Split {
-    take: usize,
-    unequal: bool,
-}
-
-/// A heap and its value; or, as a move, a distance back and what to add to the value found there.
-#[derive(Clone, Copy)]
-struct Part {
-    size: u32,
-    value: u16,
-}
-
-/// What is known of the game and of the heaps so far.
-#[derive(Default)]
-struct Known {
-    /// The takes that leave one heap.
-    takes: Vec<usize>,
-    splits: Vec<Split>,
-    /// Whether some split must be unequal.
-    unequal: bool,
-    /// With mask 0 no value is common, and `rare` is not kept: that is the plain mex.
-    space: Space,
-    /// Every rare heap from 1 up, in order.
-    rare: Vec<Part>,
 }
 
 pub struct Sparse {

@@ -11,14 +11,13 @@ use grundy_rules::{Budget, Result};
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::sieve::{BLOCK, Lanes, WORDS};
-use super::{Known, Split};
+use super::known::{BLOCK, Known, Lanes, Split, TAKE, WORDS};
 use crate::space::walsh_hadamard;
 
 /// The rows get this much memory, unless the least reach needs more.
 const ROW_BYTES: usize = 16 << 20;
 /// Twice the largest take, so that there are always parts within reach.
-const LEAST_REACH: usize = 2 * super::TAKE as usize;
+const LEAST_REACH: usize = 2 * TAKE as usize;
 /// Shifted rows between two looks at what is still unmarked.
 const ROUND: usize = 32;
 
@@ -162,7 +161,7 @@ impl Rows {
 }
 
 /// The search for splits of one value, among the heaps for which it is not common.
-struct Search {
+struct Hunt {
     /// Steps that it may still take without marking a heap.
     credit: f32,
     unmarked: u32,
@@ -187,7 +186,7 @@ fn mark_values(rows: &Rows, known: &Known, values: Vec<(usize, &mut Lanes)>, bud
             commons.push((index, *value));
         }
         if common != u64::MAX && *value < rows.worth.len() {
-            let search = Search { credit: patience(rows.worth[*value]), unmarked: BLOCK as u32, steps: 0 };
+            let search = Hunt { credit: patience(rows.worth[*value]), unmarked: BLOCK as u32, steps: 0 };
             searches.push((index, *value, common, search));
         }
     }

@@ -3,8 +3,8 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
+use super::known::{Part, Split};
 use super::stamps::GROUP;
-use super::{Part, Split};
 
 /// Splits compared between two tests for a hit.
 const STRIDE: usize = 128;

@@ -6,18 +6,12 @@
 use grundy_rules::{Budget, Result};
 use multiversion::multiversion;
 
-use super::Known;
+use super::known::{Known, Lanes, WORDS};
 use super::rows::Rows;
 use super::stamps::Stamps;
 
-pub const WORDS: usize = 32;
-/// Heaps in a block.
-pub const BLOCK: usize = 64 * WORDS;
 /// Rows are used up to this variety: one over the chance that two recent heaps have the same value.
 const VARIETY: u64 = 100;
-
-/// One bit for each heap of the block.
-pub type Lanes = [u64; WORDS];
 
 enum Method {
     Rows(Rows),

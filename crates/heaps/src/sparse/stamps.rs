@@ -7,8 +7,7 @@ use grundy_rules::{Budget, Result};
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::sieve::{BLOCK, Lanes};
-use super::{Known, Part};
+use super::known::{BLOCK, Known, Lanes, Part};
 
 /// Heaps in a group. Their stamps for all values should fit in the nearest cache.
 pub const GROUP: usize = 16;

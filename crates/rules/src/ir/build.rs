@@ -1,14 +1,7 @@
-//! Constructors that fold constants, and substitution.
+//! Constructors that fold constants.
 
-use super::{Binary, Binder, Compare, Cond, Predicate, Range, Real, Slot, Term, Unary};
+use super::{Binary, Compare, Cond, Predicate, Real, Term, Unary};
 use crate::{Int, Surd};
-
-/// Replaces the variables for which it gives a term.
-pub type Substitution<'a> = &'a dyn Fn(Slot) -> Option<Term>;
-
-fn all_with(terms: &[Term], with: Substitution) -> Vec<Term> {
-    terms.iter().map(|term| term.substitute(with)).collect()
-}
 
 impl Term {
     /// A constant.
@@ -50,20 +43,6 @@ impl Term {
             None => Term::Floor(Box::new(x)),
         }
     }
-
-    /// The term with variables replaced, and constants folded.
-    #[must_use]
-    pub fn substitute(&self, with: Substitution) -> Term {
-        match self {
-            Term::Const(_) => self.clone(),
-            Term::Var(slot) => with(*slot).unwrap_or(Term::Var(*slot)),
-            Term::Unary(op, a) => Term::unary(*op, a.substitute(with)),
-            Term::Binary(op, a, b) => Term::binary(*op, a.substitute(with), b.substitute(with)),
-            Term::If(test, a, b) => Term::choice(test.substitute(with), a.substitute(with), b.substitute(with)),
-            Term::Floor(x) => Term::floor(x.substitute(with)),
-            Term::Measure(measure, tuple) => Term::Measure(*measure, all_with(tuple, with)),
-        }
-    }
 }
 
 impl Real {
@@ -91,21 +70,6 @@ impl Real {
             }
             Real::Pow(a, exponent) => a.value(of)?.power(&of(exponent)?)?,
         })
-    }
-
-    fn substitute(&self, with: Substitution) -> Real {
-        let inner = |a: &Real| Box::new(a.substitute(with));
-        match self {
-            Real::Const(_) => self.clone(),
-            Real::Term(term) => Real::Term(term.substitute(with)),
-            Real::Neg(a) => Real::Neg(inner(a)),
-            Real::Abs(a) => Real::Abs(inner(a)),
-            Real::Inverse(a) => Real::Inverse(inner(a)),
-            Real::Add(a, b) => Real::Add(inner(a), inner(b)),
-            Real::Mul(a, b) => Real::Mul(inner(a), inner(b)),
-            Real::Min(a, b) => Real::Min(inner(a), inner(b)),
-            Real::Pow(a, exponent) => Real::Pow(inner(a), exponent.substitute(with)),
-        }
     }
 }
 
@@ -194,43 +158,5 @@ impl Cond {
             Cond::Const(true) => &[],
             other => std::slice::from_ref(other),
         }
-    }
-
-    /// The condition with free variables replaced, and constants folded.
-    #[must_use]
-    pub fn substitute(&self, with: Substitution) -> Cond {
-        let inner = |a: &Cond| Box::new(a.substitute(with));
-        match self {
-            Cond::Const(_) => self.clone(),
-            Cond::Compare(op, a, b) => Cond::compare(*op, a.substitute(with), b.substitute(with)),
-            Cond::Predicate(op, a, base) => Cond::predicate(*op, a.substitute(with), base.substitute(with)),
-            Cond::Member(a, values) => Cond::member(a.substitute(with), values.clone()),
-            Cond::Not(a) => a.substitute(with).negated(),
-            Cond::And(all) => Cond::all(all.iter().map(|a| a.substitute(with))),
-            Cond::Or(all) => Cond::any(all.iter().map(|a| a.substitute(with))),
-            Cond::Iff(a, b) => Cond::Iff(inner(a), inner(b)),
-            Cond::If(test, a, b) => Cond::choice(test.substitute(with), a.substitute(with), b.substitute(with)),
-            Cond::Exists(binder, body) => Cond::Exists(Box::new(binder.substitute(with)), binder.under(body, with)),
-            Cond::Forall(binder, body) => Cond::Forall(Box::new(binder.substitute(with)), binder.under(body, with)),
-            Cond::Outcome(outcome, tuple) => Cond::Outcome(*outcome, all_with(tuple, with)),
-        }
-    }
-}
-
-impl Binder {
-    /// The binder with the variables of its range replaced.
-    #[must_use]
-    pub fn substitute(&self, with: Substitution) -> Binder {
-        let range = match &self.range {
-            Range::Naturals => Range::Naturals,
-            Range::Interval(low, high) => Range::Interval(low.substitute(with), high.substitute(with)),
-            Range::Set(tuples) => Range::Set(tuples.iter().map(|tuple| all_with(tuple, with)).collect()),
-            Range::Divisors(n) => Range::Divisors(n.substitute(with)),
-        };
-        Binder { slots: self.slots.clone(), names: self.names.clone(), range }
-    }
-
-    fn under(&self, body: &Cond, with: Substitution) -> Box<Cond> {
-        Box::new(body.substitute(&|slot| if self.slots.contains(&slot) { None } else { with(slot) }))
     }
 }

@@ -1,75 +1,18 @@
 //! Typed expression trees. Params are folded in and `def`s expanded, so a tree mentions only variables.
 
 mod build;
+mod fold;
 mod walk;
 
-pub use build::Substitution;
+pub use fold::{Fold, Substitution};
 pub use walk::Node;
 
+pub use crate::arith::{Binary, Predicate, Unary};
 use crate::{Int, Surd};
 
 /// A variable's index in the environment. Slots below the game's dimension are the coordinates; every binder in
 /// a statement has slots of its own, so substitution never captures.
 pub type Slot = usize;
-
-/// An operator on two numbers. `Div` and `Mod` round down; `And`, `Or` and `Xor` are bitwise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Binary {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Mod,
-    Pow,
-    And,
-    Or,
-    Xor,
-    Min,
-    Max,
-    Gcd,
-    Valuation,
-}
-
-/// A function of one number. `Isqrt` and `Fib` are errors below 0; those on digits ignore the sign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Unary {
-    Neg,
-    Abs,
-    Isqrt,
-    Popcount,
-    Lowbit,
-    Highbit,
-    Fib,
-    ZeckLow,
-}
-
-impl Unary {
-    /// How the language spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Unary::Neg => "-",
-            Unary::Abs => "abs",
-            Unary::Isqrt => "isqrt",
-            Unary::Popcount => "popcount",
-            Unary::Lowbit => "lowbit",
-            Unary::Highbit => "highbit",
-            Unary::Fib => "fib",
-            Unary::ZeckLow => "zeck_low",
-        }
-    }
-}
-
-/// `isprime`, `issquare`, `isfib` and `ispow`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Predicate {
-    Prime,
-    Square,
-    Fib,
-    Pow,
-}
 
 /// A comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,6 +27,19 @@ pub enum Compare {
 }
 
 impl Compare {
+    /// The comparison that holds when this one does not.
+    #[must_use]
+    pub fn negated(self) -> Compare {
+        match self {
+            Compare::Eq => Compare::Ne,
+            Compare::Ne => Compare::Eq,
+            Compare::Lt => Compare::Ge,
+            Compare::Le => Compare::Gt,
+            Compare::Gt => Compare::Le,
+            Compare::Ge => Compare::Lt,
+        }
+    }
+
     /// Whether `a` and `b` stand in this relation.
     #[inline]
     pub fn holds<T: Ord>(self, a: &T, b: &T) -> bool {

@@ -1,6 +1,6 @@
 //! Read-only traversal of the trees.
 
-use super::{Cond, Range, Real, Slot, Term};
+use super::{Binder, Cond, Range, Real, Slot, Term};
 
 /// Any node of a tree, for [`Node::walk`].
 #[derive(Clone, Copy)]
@@ -45,6 +45,14 @@ impl<'a> Node<'a> {
             C(Cond::Exists(binder, body) | Cond::Forall(binder, body)) => {
                 binder.range.terms().into_iter().map(T).chain([C(body)]).collect()
             }
+        }
+    }
+
+    /// The variables that this node binds, and the child that is their scope.
+    pub fn binder(self) -> Option<(&'a Binder, Node<'a>)> {
+        match self {
+            Node::Cond(Cond::Exists(binder, body) | Cond::Forall(binder, body)) => Some((binder, Node::Cond(body))),
+            _ => None,
         }
     }
 

@@ -1,10 +1,10 @@
 //! A rule's loops, run in batches over the innermost one.
 
+use grundy_rules::bounds::Bounds;
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Range, Slot, Term};
-use grundy_rules::{Error, Int, Result, Rule};
+use grundy_rules::{Error, Int, Result, Rule, limits};
 
 use super::{LANES, Machine, lanes_of};
-use crate::shape::bounds::Bounds;
 
 /// No loop this long could finish.
 const LONGEST_LOOP: u64 = 1 << 36;
@@ -43,7 +43,8 @@ impl Moves {
 
     pub fn new(binders: &[Binder], guard: &Cond, parts: Vec<Vec<Term>>) -> Moves {
         // Skipping values could hide an error, unless there is none to hide.
-        let may_skip = *guard != Cond::Const(true) && Bounds::default().is_total_under(binders, [Node::Cond(guard)]);
+        let may_skip = *guard != Cond::Const(true)
+            && Bounds::naturals(limits::COORDINATES).is_total_under(binders, [Node::Cond(guard)]);
         let (mut conjuncts, mut loops) = (guard.conjuncts().to_vec(), Vec::new());
         for (depth, binder) in binders.iter().enumerate() {
             let slot = binder.slots[0];
@@ -53,7 +54,7 @@ impl Moves {
                     let is_set = |n: &&Term| !binders[depth..].iter().flat_map(|b| &b.slots).any(|&s| uses(n, s));
                     let alone = |cond: &Cond| {
                         let other = |node| matches!(node, Node::Term(Term::Var(used)) if *used != slot);
-                        !Node::Cond(cond).walk().any(other) && Bounds::default().is_total(Node::Cond(cond))
+                        !Node::Cond(cond).walk().any(other) && Bounds::naturals(slot + 1).is_total(Node::Cond(cond))
                     };
                     if !may_skip {
                         Values::Interval(low, high)

@@ -3,10 +3,10 @@
 //! The candidates are the game's own coordinates in some order, and the same with one replaced by the sum of all.
 //! Finding an order proves that play ends.
 
+use grundy_rules::bounds::is_total;
 use grundy_rules::ir::{Compare, Cond, Slot, Term};
 use grundy_rules::{Game, Rule};
 
-use super::bounds::is_total;
 use super::family::{Family, families, naturals};
 use super::fourier::{Supremum, implies, is_feasible, supremum};
 use super::linear::{Linear, inequalities, tidy};

@@ -38,8 +38,7 @@ pub fn naturals(dimension: usize) -> Vec<Linear> {
 pub fn free_slot<'a>(nodes: impl IntoIterator<Item = Node<'a>>) -> Slot {
     let highest = |node| match node {
         Node::Term(Term::Var(slot)) => Some(*slot),
-        Node::Cond(Cond::Exists(binder, _) | Cond::Forall(binder, _)) => binder.slots.iter().copied().max(),
-        _ => None,
+        _ => Node::binder(node)?.0.slots.iter().copied().max(),
     };
     nodes.into_iter().flat_map(Node::walk).filter_map(highest).max().map_or(0, |slot| slot + 1)
 }

@@ -3,14 +3,17 @@
 //! A system is a list of constraints `>= 0`. Constraints are dropped when they grow too large or too many, so an
 //! answer may be weaker than the truth, but is never wrong.
 
+use grundy_rules::Int;
+use grundy_rules::bounds::{Bounds, Interval};
 use grundy_rules::ir::{Binary, Term};
 use num_integer::gcd;
 use smallvec::{SmallVec, smallvec};
 
-use super::bounds::{Bounds, FAR};
 use super::linear::Linear;
 
 const MOST_ROWS: usize = 200;
+/// No entry of a row is this large.
+const FAR: i128 = 1 << 62;
 
 /// The constant, the weight of the objective, then those of the atoms.
 type Row = SmallVec<[i64; 12]>;
@@ -100,18 +103,26 @@ fn facts(system: &[Linear], objective: &Linear) -> Vec<Linear> {
     if atoms.is_empty() {
         return Vec::new();
     }
-    let (mut bounds, mut facts, mut done) = (Bounds::integers(), Vec::new(), Vec::new());
-    system.iter().for_each(|constraint| bounds.narrow(constraint));
+    let (mut bounds, mut facts, mut done) = (Bounds::default(), Vec::new(), Vec::new());
+    for constraint in system {
+        if let [(Term::Var(slot), weight)] = constraint.terms[..] {
+            let limit = constraint.constant.div_euclid(weight.abs());
+            let half =
+                if weight > 0 { Interval::at_least(-limit) } else { Interval { low: None, high: Some(limit.into()) } };
+            bounds.set(slot, bounds.get(slot).meet(&half));
+        }
+    }
+    let moderate = |end: Option<Int>| end?.to_i64().filter(|&end| i128::from(end).abs() < FAR / 8);
     while let Some(atom) = atoms.pop() {
         if done.contains(&atom) || done.len() > 16 {
             continue;
         }
         let (own, known) = (Linear { terms: vec![(atom.clone(), 1)], constant: 0 }, facts.len());
-        let (low, high) = bounds.term(&atom);
-        facts.extend((low.abs() < FAR / 8).then(|| own.offset(-low as i64)));
-        facts.extend((high.abs() < FAR / 8).then(|| own.times(-1).offset(high as i64)));
+        let Interval { low, high } = bounds.term(&atom);
+        facts.extend(moderate(low).map(|low| own.offset(-low)));
+        facts.extend(moderate(high).map(|high| own.times(-1).offset(high)));
         if let Term::Binary(op, a, b) = &atom {
-            let naturals = bounds.term(a).0 >= 0 && bounds.term(b).0 >= 0;
+            let naturals = bounds.term(a).is_natural() && bounds.term(b).is_natural();
             let (a, b) = (Linear::of(a), Linear::of(b));
             match (op, b.as_number()) {
                 (Binary::Div, Some(divisor @ 1..)) => {

@@ -5,12 +5,11 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use grundy_rules::Int;
+use grundy_rules::bounds::Bounds;
 use grundy_rules::ir::{Binary, Compare, Cond, Node, Slot, Term, Unary};
+use grundy_rules::{Int, limits};
 use num_integer::gcd;
 use rustc_hash::FxBuildHasher;
-
-use super::bounds::Bounds;
 
 const LARGEST_WEIGHT: i128 = 1 << 20;
 const LARGEST_CONSTANT: i128 = 1 << 60;
@@ -221,18 +220,6 @@ fn simplified(term: &Term) -> Term {
     Linear::of(term).term()
 }
 
-/// The comparison that holds when `op` does not.
-pub fn negation(op: Compare) -> Compare {
-    match op {
-        Compare::Eq => Compare::Ne,
-        Compare::Ne => Compare::Eq,
-        Compare::Lt => Compare::Ge,
-        Compare::Ge => Compare::Lt,
-        Compare::Gt => Compare::Le,
-        Compare::Le => Compare::Gt,
-    }
-}
-
 /// A canonical form, in which comparisons are `==`, `!=` or `>=`, and `not` stands only before other atoms.
 pub fn tidy(cond: &Cond) -> Cond {
     signed(cond, true)
@@ -244,7 +231,7 @@ pub fn signed(cond: &Cond, holds: bool) -> Cond {
         Cond::Not(a) => return signed(a, !holds),
         Cond::Compare(op, a, b) => {
             let excess = Linear::of(a).minus(&Linear::of(b));
-            let at_least_zero = match if holds { *op } else { negation(*op) } {
+            let at_least_zero = match if holds { *op } else { op.negated() } {
                 op @ (Compare::Eq | Compare::Ne) => return excess.unsigned().compared(op),
                 Compare::Ge => excess,
                 Compare::Gt => excess.offset(-1),
@@ -309,7 +296,9 @@ pub fn inequalities(cond: &Cond) -> Vec<Linear> {
             match op {
                 Compare::Eq => open.extend([excess.times(-1), excess]),
                 Compare::Ge => open.push(excess),
-                Compare::Ne if Bounds::default().term(&excess.term()).0 >= 0 => open.push(excess.offset(-1)),
+                Compare::Ne if Bounds::naturals(limits::COORDINATES).term(&excess.term()).is_natural() => {
+                    open.push(excess.offset(-1))
+                }
                 _ => {}
             }
         }

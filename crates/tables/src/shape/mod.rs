@@ -2,7 +2,6 @@
 //!
 //! Everything here is exact or errs on the safe side: a fact that is not found only costs speed.
 
-pub mod bounds;
 pub mod chart;
 pub mod family;
 pub mod fourier;

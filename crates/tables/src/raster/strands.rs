@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicU64;
 
 use smallvec::SmallVec;
 
-use super::running::Placed;
-use super::scan::{Kernel, Vectors};
+use super::placed::Placed;
 use super::sets::{Marks, Set, Sets};
+use super::vectors::{Kernel, Vectors};
 use crate::batch::LANES;
 use crate::grid::Cell;
 

@@ -1,7 +1,7 @@
 //! The stencil, applied to a block of a row at once: one offset reaches adjacent cells from adjacent positions.
 
-use super::Sweep;
-use super::scan::{Kernel, Vectors, Wide};
+use super::scan::Scanner;
+use super::vectors::{Kernel, Vectors, Wide};
 use crate::batch::LANES;
 use crate::grid::{Cell, Grid};
 use crate::shape::stencil::Stencil;
@@ -108,13 +108,13 @@ impl Block {
     /// row is `row`.
     pub fn apply<C: Cell>(
         &mut self,
-        sweep: &Sweep,
+        (offsets, scanner): (&Offsets, Scanner),
         which: std::ops::Range<usize>,
         cells: &[C],
         (tuple, index, len): (&[i64], usize, usize),
         row: usize,
     ) {
-        let (offsets, inner, stamp) = (&sweep.offsets, tuple.len() - 1, self.stamp);
+        let (inner, stamp) = (tuple.len() - 1, self.stamp);
         let rows = &mut self.rows[row * self.stride..];
         let vectors = offsets.vectors[which.start * offsets.dimension..].chunks_exact(offsets.dimension);
         self.whole.clear();
@@ -134,7 +134,7 @@ impl Block {
             }
         }
         if size_of::<C>() == 1 {
-            return sweep.scanner.run(Unite {
+            return scanner.run(Unite {
                 unions: &mut self.unions[row..][..len.next_multiple_of(GROUP)],
                 cells,
                 starts: &self.whole,

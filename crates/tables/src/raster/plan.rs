@@ -1,4 +1,4 @@
-//! Which method each rule gets in a sweep, and what the methods together allow.
+//! Which method each rule gets in a raster, and what the methods together allow.
 
 use grundy_rules::ir::Cond;
 use grundy_rules::{Budget, Result};
@@ -14,16 +14,16 @@ use crate::shape::stencil::Stencil;
 /// A rule with more single options than this is better off as a stencil.
 const MOST_POINTS: usize = 12;
 
-/// How to sweep a chart.
+/// How to fill the table of a chart.
 pub struct Plan<'a> {
     pub chart: &'a Chart,
     pub sources: Sources,
     pub stencil: Stencil,
     /// Only the first tuple of each orbit is computed.
     pub orbits: Orbits,
-    /// Inequalities that every position meets, beyond which a sweep that keeps its whole table need not go.
+    /// Inequalities that every position meets, beyond which a raster that keeps its whole table need not go.
     pub walls: Vec<Linear>,
-    /// Whether no move or line raises a coordinate, so that tiles can be swept on a wavefront.
+    /// Whether no move or line raises a coordinate, so that tiles can be filled on a wavefront.
     pub monotone: bool,
     /// For each rule.
     pub methods: Vec<String>,
@@ -65,7 +65,7 @@ impl<'a> Plan<'a> {
         Ok(Plan { chart, sources, stencil, orbits, walls, monotone, methods })
     }
 
-    /// Charges the whole sweep in advance, from a sample of its tuples. What the threads really do cannot be counted,
+    /// Charges the whole raster in advance, from a sample of its tuples. What the threads really do cannot be counted,
     /// since it depends on how far each has got when a value overflows the cells.
     pub fn charge(&self, budget: &Budget) -> Result<()> {
         let (chart, lines) = (self.chart, self.sources.all_lines());
@@ -88,7 +88,7 @@ impl<'a> Plan<'a> {
         Ok(budget.spend(steps.try_into().unwrap_or(u64::MAX))?)
     }
 
-    /// How far back on the first axis the sweep reads the table, if that is bounded.
+    /// How far back on the first axis the raster reads the table, if that is bounded.
     pub fn lookback(&self) -> Option<i64> {
         let lines = self.sources.all_lines();
         let listed = |line: &&Line| !line.starts_empty || !line.entering.batches.is_empty();

@@ -1,4 +1,4 @@
-//! One thread's part of a sweep: a batch of up to 64 tuples of a row at a time.
+//! One thread's part of a raster: a batch of up to 64 tuples of a row at a time.
 //!
 //! Where each single option lies is worked out for the whole batch. The tuples are then taken in turn: the running
 //! sets are brought up to date, and the mex is the first gap in their union that no other option fills.
@@ -7,46 +7,23 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use grundy_rules::{Budget, Error, Limit};
+use grundy_rules::Budget;
 use smallvec::SmallVec;
 
-use super::Sweep;
 use super::block::Block;
-use super::running::{Lister, Pace, Placed, Running};
-use super::scan::{Kernel, Vectors};
+use super::placed::Placed;
+use super::running::{Lister, Pace, Running};
 use super::sets::Set;
+use super::shared::{Halt, Raster};
 use super::strands::{Strand, Strands, least};
+use super::vectors::{Kernel, Vectors};
 use crate::Kind;
 use crate::batch::{Machine, Places, lanes_of};
 use crate::grid::{Cell, Seen};
 
-/// Why a sweep stops early.
-#[derive(Debug)]
-pub enum Halt {
-    /// A value does not fit the cells and sets.
-    Overflow,
-    /// Machine integers do not suffice.
-    Fault,
-    /// Another thread has stopped.
-    Abandoned,
-    Failed(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Failed(error)
-    }
-}
-
-impl From<Limit> for Halt {
-    fn from(limit: Limit) -> Halt {
-        Halt::Failed(limit.into())
-    }
-}
-
 /// What a thread works with.
 pub struct Worker<'a, C> {
-    sweep: &'a Sweep<'a>,
+    raster: &'a Raster<'a>,
     lister: Lister<'a, C>,
     /// Each line after those that feed it.
     lines: Vec<Running<'a>>,
@@ -62,42 +39,42 @@ pub struct Worker<'a, C> {
 }
 
 impl<'a, C: Cell> Worker<'a, C> {
-    pub fn new(sweep: &'a Sweep<'a>, cells: &'a [C], budget: &Budget) -> Self {
+    pub fn new(raster: &'a Raster<'a>, cells: &'a [C], budget: &Budget) -> Self {
         let mirror = |permutation: &Vec<usize>| {
             let mut strides = vec![0; permutation.len()];
-            permutation.iter().zip(&sweep.grid.strides).for_each(|(&axis, &stride)| strides[axis] = stride);
+            permutation.iter().zip(&raster.grid.strides).for_each(|(&axis, &stride)| strides[axis] = stride);
             strides
         };
         let mut lines = Vec::new();
-        Running::add(&mut lines, sweep, &sweep.plan.sources, true);
+        Running::add(&mut lines, raster, &raster.plan.sources, true);
         Worker {
-            sweep,
-            lister: Lister { machine: Machine::new(budget), grid: &sweep.grid, cells, places: Places::default() },
+            raster,
+            lister: Lister { machine: Machine::new(budget), grid: &raster.grid, cells, places: Places::default() },
             lines,
             active: Vec::new(),
-            points: Placed::all(&sweep.plan.sources.points),
-            mirrors: sweep.plan.orbits.permutations.iter().map(mirror).collect(),
+            points: Placed::all(&raster.plan.sources.points),
+            mirrors: raster.plan.orbits.permutations.iter().map(mirror).collect(),
             seen: Seen::default(),
             listed: Vec::new(),
-            block: Block::new::<C>(sweep.block_positions(), sweep.capacity),
+            block: Block::new::<C>(raster.block_positions(), raster.capacity),
         }
     }
 
     /// Applies some of the stencil's offsets to a batch whose first row in the block is `row`.
     pub fn stencil(&mut self, which: Range<usize>, tuple: &[i64], len: usize, row: usize) -> Result<(), Halt> {
-        let (index, work, cells) = (self.sweep.grid.index(tuple), which.len(), self.lister.cells);
+        let (index, work, cells) = (self.raster.grid.index(tuple), which.len(), self.lister.cells);
         if cells[index..][..len].iter().any(|cell| cell.get() == 0) {
-            self.block.apply(self.sweep, which, cells, (tuple, index, len), row);
+            self.block.apply((&self.raster.offsets, self.raster.scanner), which, cells, (tuple, index, len), row);
         }
         Ok(self.lister.machine.spend(8 * work)?)
     }
 
-    /// Sweeps the `len` tuples from `tuple` on, whose first row in the block is `row`. Cells that have a value keep it.
+    /// Fills the `len` tuples from `tuple` on, whose first row in the block is `row`. Cells that have a value keep it.
     pub fn batch(&mut self, tuple: &[i64], len: usize, row: usize) -> Result<(), Halt> {
         let (positions, playing) = self.prepare(tuple, len)?;
-        let (sweep, cells, index) = (self.sweep, self.lister.cells, self.sweep.grid.index(tuple));
+        let (raster, cells, index) = (self.raster, self.lister.cells, self.raster.grid.index(tuple));
         let (own, inner) = (&cells[index..][..len], tuple.len() - 1);
-        let known = if sweep.resumes {
+        let known = if raster.resumes {
             own.iter().rev().fold(0, |known, cell| known << 1 | u64::from(cell.get() != 0))
         } else {
             0
@@ -105,7 +82,7 @@ impl<'a, C: Cell> Worker<'a, C> {
         lanes_of(positions & !playing).for_each(|lane| own[lane].set(self.last_value() + 1));
         let wanted = playing & !known;
         let is_plain =
-            sweep.plan.sources.batches.is_empty() && sweep.offsets.is_empty() && sweep.kind != Kind::Remoteness;
+            raster.plan.sources.batches.is_empty() && raster.offsets.is_empty() && raster.kind != Kind::Remoteness;
         if is_plain && self.lines.iter().all(|running| running.suits_strands(len, wanted)) {
             self.strands(own, wanted, (inner, tuple[inner]))?;
         } else {
@@ -122,13 +99,13 @@ impl<'a, C: Cell> Worker<'a, C> {
 
     /// The value of a position with no move.
     fn last_value(&self) -> u32 {
-        u32::from(self.sweep.plan.chart.misere && self.sweep.kind != Kind::Remoteness)
+        u32::from(self.raster.plan.chart.misere && self.raster.kind != Kind::Remoteness)
     }
 
     /// Places the single options and the sets. Returns the lanes that are positions, and those where play goes on.
     #[inline(never)]
     fn prepare(&mut self, tuple: &[i64], len: usize) -> Result<(u64, u64), Halt> {
-        let (Lister { machine, grid, .. }, chart) = (&mut self.lister, self.sweep.plan.chart);
+        let (Lister { machine, grid, .. }, chart) = (&mut self.lister, self.raster.plan.chart);
         let inner = tuple.len() - 1;
         machine.spend(len * (1 + self.lines.len()))?;
         machine.stand(tuple);
@@ -142,20 +119,20 @@ impl<'a, C: Cell> Worker<'a, C> {
 
     /// Greater values are cut down to this.
     fn highest(&self) -> u32 {
-        if self.sweep.kind == Kind::Outcome { 1 } else { self.sweep.capacity }
+        if self.raster.kind == Kind::Outcome { 1 } else { self.raster.capacity }
     }
 
     /// Gives the `wanted` lanes their values by the tight loop.
     fn strands(&mut self, own: &[C], wanted: u64, at: (usize, i64)) -> Result<(), Halt> {
-        let (sweep, cells, highest) = (self.sweep, self.lister.cells, self.highest());
+        let (raster, cells, highest) = (self.raster, self.lister.cells, self.highest());
         for running in self.lines.iter().filter(|running| running.opens_row()) {
             running.update(&self.lines, 0, at, &mut self.lister)?;
         }
         let (all, nothing) = (u64::MAX >> (64 - own.len()), cells.len() - 1);
         let strands = self.lines.iter_mut().filter_map(|running| running.strand(all, wanted, cells, nothing));
         let strands = &strands.collect::<SmallVec<[Strand; 4]>>();
-        let (points, misere, capacity) = (&self.points[..], sweep.plan.chart.misere, sweep.capacity);
-        let fits = sweep.scanner.run(Strands { strands, points, cells, own, wanted, misere, highest, capacity });
+        let (points, misere, capacity) = (&self.points[..], raster.plan.chart.misere, raster.capacity);
+        let fits = raster.scanner.run(Strands { strands, points, cells, own, wanted, misere, highest, capacity });
         if fits { Ok(()) } else { Err(Halt::Overflow) }
     }
 
@@ -169,7 +146,7 @@ impl<'a, C: Cell> Worker<'a, C> {
         (inner, first): (usize, i64),
         row: usize,
     ) -> Result<(), Halt> {
-        let (sweep, cells) = (self.sweep, self.lister.cells);
+        let (raster, cells) = (self.raster, self.lister.cells);
         self.lines.iter().filter(|running| running.pace == Pace::Early).for_each(|running| running.hasten(0, cells));
         for (lane, cell) in cells[index..][..len].iter().enumerate() {
             self.active.clear();
@@ -184,17 +161,17 @@ impl<'a, C: Cell> Worker<'a, C> {
             if wanted >> lane & 1 == 0 {
                 continue;
             }
-            if !sweep.plan.sources.batches.is_empty() {
+            if !raster.plan.sources.batches.is_empty() {
                 self.list_batches(inner, first + lane as i64)?;
             }
-            if !sweep.offsets.is_empty() {
-                self.block.apply_near(&sweep.offsets, cells, index + lane, first as usize + lane, row + lane);
+            if !raster.offsets.is_empty() {
+                self.block.apply_near(&raster.offsets, cells, index + lane, first as usize + lane, row + lane);
             }
-            let value = match sweep.kind {
+            let value = match raster.kind {
                 Kind::Remoteness => self.remoteness(lane),
-                _ => sweep.scanner.run(Mex { worker: self, lane, row: row + lane }),
+                _ => raster.scanner.run(Mex { worker: self, lane, row: row + lane }),
             };
-            if value >= sweep.capacity {
+            if value >= raster.capacity {
                 return Err(Halt::Overflow);
             }
             cell.set(value + 1);
@@ -207,9 +184,9 @@ impl<'a, C: Cell> Worker<'a, C> {
         let (nothing, seen, listed) = (self.last_value(), &mut self.seen, &mut self.listed);
         seen.clear();
         listed.clear();
-        for moves in &self.sweep.plan.sources.batches {
+        for moves in &self.raster.plan.sources.batches {
             self.lister.machine.set(inner, along);
-            if self.sweep.kind != Kind::Remoteness {
+            if self.raster.kind != Kind::Remoteness {
                 self.lister.list(moves, nothing, |value| seen.insert(value))?;
                 continue;
             }
@@ -226,13 +203,13 @@ impl<'a, C: Cell> Worker<'a, C> {
         self.seen.is_empty()
             && self.points.iter().all(|placed| placed.value(lane, self.lister.cells).is_none())
             && self.active.iter().all(|set| set.is_empty())
-            && (self.sweep.offsets.is_empty() || self.block.is_empty(row))
+            && (self.raster.offsets.is_empty() || self.block.is_empty(row))
     }
 
     /// One more than the least option that is lost, or else than the greatest option.
     #[inline(never)]
     fn remoteness(&self, lane: usize) -> u32 {
-        let lost = 0x5555_5555_5555_5555 << u32::from(self.sweep.plan.chart.misere);
+        let lost = 0x5555_5555_5555_5555 << u32::from(self.raster.plan.chart.misere);
         let word = |words: &[AtomicU64], index: usize, mask: u64| {
             Some((64 * index as u32, words[index].load(Relaxed) & mask)).filter(|word| word.1 != 0)
         };
@@ -277,7 +254,7 @@ impl<C: Cell> Kernel for Mex<'_, '_, C> {
         let value = loop {
             let (gap, missing) = if sets.len() == 0 { (word, u64::MAX) } else { vectors.first_gap(sets.clone(), word) };
             let mut missing = Placed::strike(&worker.points, lane, worker.lister.cells, gap, missing);
-            if !worker.sweep.offsets.is_empty() {
+            if !worker.raster.offsets.is_empty() {
                 missing &= !worker.block.word(row, gap);
             }
             while missing != 0 && worker.seen.contains((gap as u32) << 6 | missing.trailing_zeros()) {
@@ -288,6 +265,6 @@ impl<C: Cell> Kernel for Mex<'_, '_, C> {
             }
             word = gap + 1;
         };
-        if value == 0 && worker.sweep.plan.chart.misere && worker.has_no_option(lane, row) { 1 } else { value }
+        if value == 0 && worker.raster.plan.chart.misere && worker.has_no_option(lane, row) { 1 } else { value }
     }
 }

@@ -6,54 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_rules::ir::{Compare, Cond};
 
-use super::Sweep;
 use super::nest::{Line, Point, Sources};
+use super::placed::Placed;
 use super::sets::{Set, Sets};
+use super::shared::{Halt, Raster};
 use super::strands::Strand;
-use super::worker::Halt;
 use crate::batch::{LANES, Machine, Moves, Places, lanes_of};
 use crate::grid::{Cell, Grid};
 use crate::shape::family::naturals;
 use crate::shape::linear::Linear;
-
-/// A single option, placed for the present batch.
-pub struct Placed<'a> {
-    point: &'a Point,
-    places: Places,
-}
-
-impl<'a> Placed<'a> {
-    pub fn all(points: &'a [Point]) -> Vec<Placed<'a>> {
-        points.iter().map(|point| Placed { point, places: Places::default() }).collect()
-    }
-
-    pub fn place(points: &mut [Placed], machine: &mut Machine, live: u64, grid: &Grid) {
-        for Placed { point, places } in points {
-            match machine.select(&point.when, live) {
-                0 => places.inside = 0,
-                live => machine.place(&point.target, live, grid, places),
-            }
-        }
-    }
-
-    /// Removes the points' values from those `missing` in a word.
-    #[inline(always)]
-    pub fn strike<C: Cell>(points: &[Placed], lane: usize, cells: &[C], word: usize, mut missing: u64) -> u64 {
-        for placed in points {
-            if let Some(value) = placed.value(lane, cells) {
-                missing &= !(u64::from(value as usize / 64 == word) << (value % 64));
-            }
-        }
-        missing
-    }
-
-    /// The option's value from this lane, if it has the option.
-    #[inline(always)]
-    pub fn value<C: Cell>(&self, lane: usize, cells: &[C]) -> Option<u32> {
-        let lane = lane % LANES;
-        if self.places.inside >> lane & 1 == 0 { None } else { cells[self.places.index[lane]].get().checked_sub(1) }
-    }
-}
 
 /// When a line's sets are brought up to date.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +40,7 @@ pub struct Running<'a> {
     /// Its pace in a batch where nothing is listed.
     usual: Pace,
     pub pace: Pace,
-    /// That the tuple before is one of naturals; and that, being so, it was swept.
+    /// That the tuple before is one of naturals; and that, being so, it was filled.
     follows: [Cond; 2],
     /// The lanes in which the set counts, starts, and starts with a listing of all options.
     pub gate: u64,
@@ -92,9 +53,9 @@ pub struct Running<'a> {
 
 impl<'a> Running<'a> {
     /// Adds the lines of some sources, in the order of [`Sources::all_lines`]. Returns their indices.
-    pub fn add(all: &mut Vec<Running<'a>>, sweep: &'a Sweep, sources: &'a Sources, is_root: bool) -> Vec<usize> {
+    pub fn add(all: &mut Vec<Running<'a>>, raster: &'a Raster, sources: &'a Sources, is_root: bool) -> Vec<usize> {
         let add = |line: &'a Line| {
-            let feeders = Running::add(all, sweep, &line.entering, false);
+            let feeders = Running::add(all, raster, &line.entering, false);
             // What holds at the present tuple need only be tested at the one before if the step raises it.
             let before = |walls: Vec<Linear>| {
                 Cond::all(walls.into_iter().filter_map(|wall| {
@@ -103,9 +64,9 @@ impl<'a> Running<'a> {
                     (rise > 0).then(|| wall.offset(-rise).compared(Compare::Ge))
                 }))
             };
-            let last = sweep.grid.last.iter().enumerate();
+            let last = raster.grid.last.iter().enumerate();
             let walls = last.map(|(axis, &last)| Linear::number(last).minus(&Linear::variable(axis)));
-            let walls = walls.chain(sweep.plan.orbits.constraints()).chain(sweep.walls.iter().cloned()).collect();
+            let walls = walls.chain(raster.plan.orbits.constraints()).chain(raster.walls.iter().cloned()).collect();
             let inner = line.direction.len() - 1;
             let crosses = line.direction[..inner].iter().any(|&step| step != 0);
             let leaves_row = |point: &Point| {
@@ -124,7 +85,7 @@ impl<'a> Running<'a> {
                 () if !crosses && line.direction[inner] == 1 => Pace::Along,
                 () => Pace::General,
             };
-            let sets = &sweep.sets[all.len()];
+            let sets = &raster.sets[all.len()];
             all.push(Running {
                 line,
                 sets,
