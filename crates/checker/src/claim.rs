@@ -5,13 +5,27 @@ use grundy_rules::ir::{Binder, Cond, Measure, Node, Outcome, Range, Slot, Term};
 use grundy_rules::reference::Reference;
 use grundy_rules::{Budget, Error, Game, Int, Result, limits};
 
-use crate::conditions::{Mode, Translator, within};
+use crate::conditions::within;
 use crate::decide::Decider;
+use crate::horizon;
 use crate::numeration::Numeration;
 use crate::period::Period;
 use crate::read::ClaimText;
+use crate::reject::ensure;
 use crate::theorem::Theorem;
-use crate::{Settled, ensure, horizon};
+use crate::translator::{Mode, Translator};
+
+/// A claim that is true, or that is false.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settled {
+    /// Its label.
+    pub label: String,
+    /// The claim, in the rule language.
+    pub formula: String,
+    /// `None` if it is true; otherwise values of the coordinates and outer `forall` variables at which it fails.
+    pub counterexample: Option<Vec<(String, Int)>>,
+}
 
 /// Something that has been checked.
 pub enum Fact {

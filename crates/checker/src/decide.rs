@@ -62,7 +62,7 @@ impl<'a> Decider<'a> {
     ) -> Result<Rc<Dfa>> {
         let dfa = self.on_greedy(Dfa::build((width, self.digits), start, step, accepts, self.budget)?)?;
         let unmoved = dfa.is_empty() || dfa.next(dfa.start, |_| 0) == Some(dfa.start);
-        crate::ensure(unmoved, "leading zeros matter to an automaton").map(|()| dfa.into())
+        crate::reject::ensure(unmoved, "leading zeros matter to an automaton").map(|()| dfa.into())
     }
 
     /// The set of these naturals.

@@ -3,9 +3,9 @@
 use grundy_rules::ir::{Binary, Real, Term, Unary};
 use grundy_rules::{Int, Result, Surd};
 
-use crate::conditions::Translator;
 use crate::formula::{Formula, Linear, Test};
 use crate::terms::Case;
+use crate::translator::Translator;
 
 impl Translator<'_> {
     /// Of a natural number whose digits are 0 and 1: its first, or else its last, 1 alone.

@@ -90,7 +90,7 @@ fn binary(op: Binary, a: Interval, b: Interval) -> Option<Interval> {
     })
 }
 
-struct Search<'a> {
+struct Enclosure<'a> {
     env: Vec<Interval>,
     /// Inner variables without a range are split at the powers of 2 up to this.
     end: u64,
@@ -100,12 +100,13 @@ struct Search<'a> {
 /// A value of `slot` from which on `body` is never `sought`, given the variables in `env`.
 pub fn end(slot: Slot, body: &Cond, sought: bool, env: &[Int], budget: &Budget) -> Option<u64> {
     [0].into_iter().chain((0..=24).map(|bits| 1 << bits)).find(|&end| {
-        let mut search = Search { env: env.iter().map(|x| (At(x.clone()), At(x.clone()))).collect(), end, budget };
-        !search.can_with(slot, (At(end.into()), Above), body, sought)
+        let mut enclosure =
+            Enclosure { env: env.iter().map(|x| (At(x.clone()), At(x.clone()))).collect(), end, budget };
+        !enclosure.can_with(slot, (At(end.into()), Above), body, sought)
     })
 }
 
-impl Search<'_> {
+impl Enclosure<'_> {
     /// Encloses the term's value wherever it has one.
     fn term(&self, term: &Term) -> Interval {
         match term {

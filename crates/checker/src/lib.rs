@@ -1,7 +1,8 @@
 //! Rechecks a certificate: a plain second decision that shares only the rule language with the prover.
 //!
 //! Nothing in a certificate is trusted. `read` parses it. `theorem` and `period` derive from the rules what must hold
-//! of an automaton or of a period, and `claim` settles each claim from those. Beneath them, `conditions`, `terms` and
+//! of an automaton or of a period, and `claim` settles each claim from those. `play` gives them the moves, and
+//! `families` reads take-and-break games off the moves. Beneath them, `conditions`, `terms` and
 //! `digits` turn the language into the formulas of `formula`, which `decide` compiles with `numeration` and `dfa`.
 #![forbid(unsafe_code)]
 
@@ -10,25 +11,25 @@ mod conditions;
 mod decide;
 mod dfa;
 mod digits;
+mod families;
 mod formula;
 mod horizon;
 mod numeration;
 mod period;
+mod play;
 mod read;
+mod reject;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod theorem;
+mod translator;
 
-use grundy_rules::{Budget, Error, Game, Int, Result};
+use grundy_rules::{Budget, Game, Result};
 
+pub use claim::Settled;
 use read::Block;
-
-/// The newest version of the format. Every earlier one is still read.
-pub const VERSION: u32 = 1;
-
-/// The size of the largest certificate.
-pub const MOST_BYTES: usize = 256 << 20;
+pub use read::{MOST_BYTES, VERSION};
 
 /// What an accepted certificate establishes.
 #[derive(Clone, Debug)]
@@ -42,19 +43,7 @@ pub struct Verified {
     pub claims: Vec<Settled>,
 }
 
-/// A claim that is true, or that is false.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Settled {
-    /// Its label.
-    pub label: String,
-    /// The claim, in the rule language.
-    pub formula: String,
-    /// `None` if it is true; otherwise values of the coordinates and outer `forall` variables at which it fails.
-    pub counterexample: Option<Vec<(String, Int)>>,
-}
-
-/// Checks a certificate. [`Error::Input`] rejects it and says why; [`Error::Limit`] neither accepts nor rejects it.
+/// Checks a certificate. `Error::Input` rejects it and says why; `Error::Limit` neither accepts nor rejects it.
 pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
     let (game, blocks) = read::certificate(certificate, budget)?;
     let (mut facts, mut theorems, mut claims) = (Vec::new(), Vec::new(), Vec::new());
@@ -78,8 +67,4 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
         }
     }
     Ok(Verified { game, theorems, claims })
-}
-
-fn ensure(holds: bool, complaint: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::input(complaint)) }
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use grundy_rules::{Budget, Error, Int, Result};
 
 use crate::dfa::{Dfa, sorted};
-use crate::ensure;
+use crate::reject::ensure;
 
 const LONGEST: usize = 8;
 

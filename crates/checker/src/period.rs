@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use grundy_rules::ir::Compare;
-use grundy_rules::take_break::{Family, TakeBreak};
 use grundy_rules::{Budget, Error, Game, Int, Result};
 
-use crate::conditions::{Knowledge, Translator, VALUE};
-use crate::ensure;
+use crate::families::{Family, Reading};
 use crate::formula::{Formula, Linear, Test};
+use crate::reject::ensure;
+use crate::translator::{Knowledge, Translator, VALUE};
 
 pub enum Argument {
     Repetition,
@@ -45,7 +45,7 @@ fn each_split(family: &Family, rest: usize, mut visit: impl FnMut(&[usize])) {
 }
 
 /// Each family that applies to the heap, with each number of counters that it may leave.
-fn rests(rules: &TakeBreak, heap: usize) -> impl Iterator<Item = (&Family, usize)> {
+fn rests(rules: &Reading, heap: usize) -> impl Iterator<Item = (&Family, usize)> {
     let families = rules.families.iter().filter(move |family| heap as u64 >= family.from);
     families.flat_map(move |family| family.takes(heap as u64).map(move |take| (family, heap - take as usize)))
 }
@@ -107,7 +107,7 @@ impl Period {
     }
 
     pub fn check(&self, game: &Game, budget: &Budget) -> Result<()> {
-        let rules = TakeBreak::of(game).ok_or(Error::input("the rules are not those of a take-and-break game"))?;
+        let rules = Reading::of(game, budget)?;
         let most = |of: fn(&Family) -> u64| rules.families.iter().map(of).fold(0, u64::max).min(1 << 40);
         let j = most(|family| family.parts as u64 + u64::from(family.unequal)).max(1);
         let (t, f) = (most(|family| family.last.unwrap_or(family.first)), most(|family| family.from));
@@ -135,13 +135,29 @@ impl Period {
             Argument::Covering { block, floor } => {
                 let plain = !rules.misere && rules.families.iter().all(|family| !family.unequal);
                 ensure(s > 0 && plain && block.is_power_of_two(), "the covering argument does not apply")?;
-                let k = lcm(block, s);
-                let (q, early) =
-                    (p.saturating_mul(k / s).min(1 << 40), values[..e as usize].iter().fold(0, |a, b| a | b));
-                ensure(k < 1 << 32 && l >= e.max(f) + 2 * q && floor + k > early.into(), "too few heaps are checked")?;
-                for heap in l - 2 * q..l {
-                    covers(&rules, &values, heap as usize, e as usize, block, floor..floor + k, budget)?;
+                let early = values[..e as usize].iter().fold(0, |a, b| a | b);
+                let covered = |times: u64| {
+                    let k = lcm(block, s * times);
+                    let q = p.saturating_mul(k / s).min(1 << 40);
+                    ensure(
+                        k < 1 << 32 && l >= e.max(f) + 2 * q && floor + k > early.into(),
+                        "too few heaps are checked",
+                    )?;
+                    let at = |heap| covers(&rules, &values, heap as usize, e as usize, block, floor..floor + k, budget);
+                    (l - 2 * q..l).try_for_each(at)
+                };
+                // The rules may spell an endless family with a multiple of its least step, which makes `P` a multiple
+                // of ours. Adding such a family changes no move, so the theorem holds with any multiple.
+                let mut verdict = covered(1);
+                for times in (2..=l / (2 * p)).filter(|_| !steps.is_empty()) {
+                    if matches!(verdict, Err(Error::Input(_))) {
+                        verdict = match covered(times) {
+                            Err(Error::Input(_)) => verdict,
+                            other => other,
+                        };
+                    }
                 }
+                verdict?;
                 !self.carry_fits(&rules, e as usize, budget)?
             }
         };
@@ -149,7 +165,7 @@ impl Period {
     }
 
     /// Condition 3 of Theorem 3.
-    pub fn carry_fits(&self, rules: &TakeBreak, e: usize, budget: &Budget) -> Result<bool> {
+    pub fn carry_fits(&self, rules: &Reading, e: usize, budget: &Budget) -> Result<bool> {
         let (end, moving) = (e + self.period as usize, u64::MAX << self.saltus.trailing_zeros());
         let majority = |[x, y, z]: [u64; 3]| x & (y | z) | y & z;
         let mut fits = false;
@@ -180,7 +196,7 @@ impl Period {
 
 /// Condition 2 of Theorem 3, at one heap. `middle` is the values that need a free option.
 fn covers(
-    rules: &TakeBreak,
+    rules: &Reading,
     values: &[u32],
     heap: usize,
     e: usize,
@@ -216,7 +232,7 @@ fn covers(
 /// A mask sorts the heaps into two classes, by the parity of some bits of the value and the heap. Where two parts must
 /// be of different classes to reach a value, it is enough to try the heaps of the rarer class (Berlekamp's sparse
 /// spaces). Any mask is sound; a good one is quick.
-pub fn obeys_mex(rules: &TakeBreak, values: &[u32], budget: &Budget) -> Result<()> {
+pub fn obeys_mex(rules: &Reading, values: &[u32], budget: &Budget) -> Result<()> {
     let key = |value: u32, heap: usize| (value as usize % 1024) << 1 | (heap % 2);
     let mut counts = [0usize; 2048];
     values.iter().enumerate().for_each(|(heap, &value)| counts[key(value, heap)] += 1);

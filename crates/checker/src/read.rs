@@ -9,7 +9,13 @@ use grundy_rules::{Budget, Error, Game, Int, Result, Settings, limits};
 use crate::decide::Trie;
 use crate::numeration::Numeration;
 use crate::period::{Argument, Period};
-use crate::{MOST_BYTES, VERSION, ensure};
+use crate::reject::ensure;
+
+/// The newest version of the format. Every earlier one is still read.
+pub const VERSION: u32 = 1;
+
+/// The size of the largest certificate.
+pub const MOST_BYTES: usize = 256 << 20;
 
 pub enum Block<'a> {
     Theorem(TheoremText<'a>),

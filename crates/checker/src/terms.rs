@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use grundy_rules::ir::{Binary, Compare, Measure, Node, Term, Unary};
 use grundy_rules::{Error, Int, Result};
 
-use crate::conditions::{Mode, Translator, remainder, said_of};
 use crate::dfa::{Track, sorted};
 use crate::formula::{Formula, Linear, Test};
+use crate::translator::{Mode, Translator, remainder, said_of};
 
 /// The most values that an operand is replaced by, one at a time.
 const MOST_VALUES: usize = 4096;

@@ -20,12 +20,19 @@ fn the_checker_depends_on_the_rules_and_no_other_crate_of_the_project() {
 }
 
 #[test]
-fn the_checker_borrows_no_source_file() {
+fn the_checker_borrows_no_source_file_and_no_analysis() {
     let entries = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap();
     let files: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| !path.is_dir()).collect();
     assert!(files.len() > 5);
     for path in files {
         let text = std::fs::read_to_string(&path).unwrap();
         assert!(!path.is_symlink() && !text.contains("#[path") && !text.contains("include!"), "{}", path.display());
+        // The rules crate says what a game means. What it works out about a game is the prover's.
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join(" ");
+        for statement in code.split(';').filter(|statement| statement.contains("grundy_rules")) {
+            let mut words = statement.split(|c: char| !c.is_alphanumeric() && c != '_');
+            let borrows = words.any(|word| ["take_break", "bounds", "linear", "as"].contains(&word));
+            assert!(!borrows && !statement.contains("::*"), "{}: {statement}", path.display());
+        }
     }
 }

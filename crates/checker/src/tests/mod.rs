@@ -2,6 +2,7 @@
 //! quick, so that mutation testing can run them.
 
 mod claims;
+mod families;
 mod files;
 mod language;
 mod periods;
@@ -11,11 +12,11 @@ use std::time::Duration;
 
 use grundy_rules::{Budget, Error, Game, Int, Settings};
 
-use crate::conditions::{Mode, Translator, VALUE, coordinates};
 use crate::decide::Decider;
 use crate::dfa::{Dfa, Track};
 use crate::formula::Linear;
 use crate::numeration::Numeration;
+use crate::translator::{Mode, Translator, VALUE, coordinates};
 
 /// No test comes near these limits, which stop a broken checker.
 fn budget() -> Budget {

@@ -1,9 +1,9 @@
 //! Periods, true and false.
 
 use grundy_rules::reference::Reference;
-use grundy_rules::take_break::TakeBreak;
 
 use super::*;
+use crate::families::Reading;
 use crate::period::{Argument, Period, obeys_mex};
 
 fn rules(code: &str) -> String {
@@ -95,7 +95,7 @@ fn each_condition_of_a_covering_is_needed() {
 }
 
 /// Condition 3 of Theorem 3, word for word.
-fn some_carry_fits(rules: &TakeBreak, pattern: &Period) -> bool {
+fn some_carry_fits(rules: &Reading, pattern: &Period) -> bool {
     let (e, value) = (pattern.preperiod, |heap: u64| pattern.value(&heap.into()).to_i64().unwrap());
     let fits = |parts: &[u64], take: u64| {
         let excess = parts.iter().map(|&part| value(part)).sum::<i64>() - value(parts.iter().sum::<u64>() + take);
@@ -119,7 +119,7 @@ fn some_carry_fits(rules: &TakeBreak, pattern: &Period) -> bool {
 fn carries_are_those_of_the_theorem() {
     let (mut rng, mut found) = (fastrand::Rng::with_seed(5), [0; 2]);
     for code in ["0.2", "0.04", "0.8", "0.008", "4.0", "0.[2]", "0.[004]", "0.[00008]", "0.[0000002]", "0.[00000004]"] {
-        let rules = TakeBreak::of(&game(&rules(code))).unwrap();
+        let rules = Reading::of(&game(&rules(code)), &budget()).unwrap();
         for _ in 0..150 {
             let (preperiod, period, saltus) = (rng.u64(1..4), rng.u64(1..4), rng.choice([1, 2, 3, 4, 8]).unwrap());
             let values = (0..preperiod + period).map(|_| rng.u32(..16)).collect();
@@ -137,7 +137,7 @@ fn carries_are_those_of_the_theorem() {
 #[test]
 fn a_wrong_value_is_seen_where_a_mask_skips_splits() {
     for code in ["0.16", "0.6", "0.106", "0.04", "position n; move (i) + (n - i) for i in 1..(n - 1) // 2"] {
-        let (rules, mut values) = (TakeBreak::of(&game(&rules(code))).unwrap(), Vec::<u32>::new());
+        let (rules, mut values) = (Reading::of(&game(&rules(code)), &budget()).unwrap(), Vec::<u32>::new());
         for heap in 0..520 {
             // For each value, the least first part of an option that has it.
             let mut first = [None; 256];
