@@ -19,6 +19,7 @@ pub mod ir;
 mod json;
 mod lexer;
 pub mod limits;
+pub mod linear;
 mod load;
 mod lower;
 mod parser;

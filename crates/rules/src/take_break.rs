@@ -6,8 +6,9 @@
 
 mod cases;
 
-use cases::{Atom, Case, Linear, PARTS, TAKE, VARIABLES, slot};
+use cases::{Atom, Case, PARTS, TAKE, VARIABLES, only, slot, small};
 
+use crate::linear::Linear;
 use crate::{Budget, Game, Int};
 
 /// From any heap of at least `from` counters: take one of `first`, `first + step`, … up to `last`, and leave the
@@ -79,13 +80,14 @@ impl TakeBreak {
 fn family(mut case: Case) -> Option<Option<Family>> {
     let parts = case.parts;
     let mut from = 0;
-    case.atoms.retain(|atom| match atom {
-        Atom::AtLeastZero(term) if parts > 0 && term.only(slot(0)) && term.0[slot(0)] > 0 => {
-            from = from.max(-term.0[0].div_euclid(term.0[slot(0)]));
-            false
+    for atom in std::mem::take(&mut case.atoms) {
+        match atom {
+            Atom::AtLeastZero(term) if parts > 0 && only(&term, slot(0)) && term.weight(slot(0)) > Int::ZERO => {
+                from = from.max(-small(&term.tightened().constant)?);
+            }
+            other => case.atoms.push(other),
         }
-        _ => true,
-    });
+    }
     let region = Region::of(&case)?;
     if region.is_empty(parts) {
         return Some(None);
@@ -97,7 +99,7 @@ fn family(mut case: Case) -> Option<Option<Family>> {
 
     // Whether a term is at least 0 for every take, and all parts that rise by at least `gap` in the given order.
     let holds = |term: &Linear, order: &[usize], gap| {
-        term.least_over(first, last, &order.iter().map(|&part| term.0[part]).collect::<Vec<_>>(), gap) >= Some(0)
+        holds_over(term, first, last, &order.iter().map(|&part| term.weight(part)).collect::<Vec<_>>(), gap)
     };
     let orders: &[&[usize]] = match parts {
         0 => &[&[]],
@@ -107,8 +109,8 @@ fn family(mut case: Case) -> Option<Option<Family>> {
     };
     let allows_all = |gap| orders.iter().any(|order| region.others.iter().all(|term| holds(term, order, gap)));
     let forbids_equal = |term: &Linear| {
-        let fails = term.complement();
-        fails.is_some_and(|fails| fails.least_over(first, last, &[fails.0[1] + fails.0[2]], 0) >= Some(0))
+        let fails = term.opposite();
+        holds_over(&fails, first, last, &[fails.weight(1) + fails.weight(2)], 0)
     };
     let unequal = !allows_all(0);
     if unequal && !(parts == 2 && allows_all(1) && region.others.iter().any(forbids_equal)) {
@@ -125,8 +127,8 @@ struct Region {
     /// Bounds on the take.
     low: Option<i64>,
     high: Option<i64>,
-    /// Terms in the take alone, each with a number that divides it.
-    multiples: Vec<(Linear, i64)>,
+    /// Terms in the take alone, as constant and weight, each with a number that divides it.
+    multiples: Vec<([i64; 2], i64)>,
     /// The other terms, which are at least 0.
     others: Vec<Linear>,
 }
@@ -140,10 +142,12 @@ impl Region {
         let mut region = Region::default();
         for atom in atoms {
             match atom {
-                Atom::AtLeastZero(term) => region.bound(term),
-                Atom::Zero(term) => [term, term.times(-1)?].into_iter().for_each(|term| region.bound(term)),
-                Atom::Multiple(term, m) if PARTS.into_iter().all(|part| term.0[part] % m == 0) => {
-                    region.multiples.push((term, m));
+                Atom::AtLeastZero(term) => region.bound(term)?,
+                Atom::Zero(term) => region.bound(term.negated()).and(region.bound(term))?,
+                Atom::Multiple(term, m)
+                    if PARTS.into_iter().all(|part| term.weight(part).gcd(&m.into()) == m.into()) =>
+                {
+                    region.multiples.push(([small(&term.constant)?, small(&term.weight(TAKE))?], m));
                 }
                 Atom::Multiple(..) => return None,
             }
@@ -151,24 +155,24 @@ impl Region {
         Some(region)
     }
 
-    fn bound(&mut self, term: Linear) {
-        match term.0[TAKE] {
-            factor @ 1.. if term.only(TAKE) => self.low = self.low.max(Some(-term.0[0].div_euclid(factor))),
-            factor @ ..=-1 if term.only(TAKE) => {
-                self.high = self.high.into_iter().chain([term.0[0].div_euclid(-factor)]).min();
+    fn bound(&mut self, term: Linear) -> Option<()> {
+        match &term.terms[..] {
+            [(TAKE, factor)] if factor.is_negative() => {
+                self.high = self.high.into_iter().chain([small(&term.tightened().constant)?]).min();
             }
+            [(TAKE, _)] => self.low = self.low.max(Some(-small(&term.tightened().constant)?)),
             _ => self.others.push(term),
         }
+        Some(())
     }
 
     /// Whether the region is seen to be empty: the bounds cross, or some term is negative throughout.
     fn is_empty(&self, parts: usize) -> bool {
         let Some(low) = self.low else { return false };
         let never = |term: &Linear| {
-            term.complement().is_some_and(|fails| {
-                let sizes = &fails.0[1..=parts];
-                sizes.iter().all(|&factor| factor >= 0) && fails.least_over(low, self.high, sizes, 0) >= Some(0)
-            })
+            let fails = term.opposite();
+            let sizes: Vec<Int> = (1..=parts).map(|part| fails.weight(part)).collect();
+            !sizes.iter().any(Int::is_negative) && holds_over(&fails, low, self.high, &sizes, 0)
         };
         self.high.is_some_and(|high| high < low) || self.others.iter().any(never)
     }
@@ -176,10 +180,10 @@ impl Region {
     /// The first take, the step and the last take; `Some(None)` if there is no take.
     fn takes(&self) -> Option<Option<(i64, i64, Option<i64>)>> {
         // The solutions of linear congruences are one residue class, whose modulus divides `cycle`.
-        let lcm = |cycle: i64, &(_, m): &(Linear, i64)| (cycle / num_integer::gcd(cycle, m)).checked_mul(m);
+        let lcm = |cycle: i64, &(_, m): &(_, i64)| (cycle / num_integer::gcd(cycle, m)).checked_mul(m);
         let cycle = self.multiples.iter().try_fold(1, lcm).filter(|&cycle| cycle <= cases::MODULUS)?;
         let solves = |&take: &i64| {
-            let value = |term: &Linear| i128::from(term.0[0]) + i128::from(term.0[TAKE]) * i128::from(take);
+            let value = |term: &[i64; 2]| i128::from(term[0]) + i128::from(term[1]) * i128::from(take);
             self.multiples.iter().all(|(term, m)| value(term) % i128::from(*m) == 0)
         };
         let mut takes = (self.low?..self.low? + 2 * cycle).filter(solves);
@@ -190,20 +194,18 @@ impl Region {
     }
 }
 
-impl Linear {
-    /// The least value, or `None` if there is none, for takes from `low` to `high` and parts that start at 1 or
-    /// more and rise by at least `gap`. `factors` are the coefficients of the parts, smallest part first.
-    fn least_over(&self, low: i64, high: Option<i64>, factors: &[i64], gap: i128) -> Option<i128> {
-        let take = if self.0[TAKE] >= 0 { low } else { high? };
-        let mut least = i128::from(self.0[0]) + i128::from(self.0[TAKE]) * i128::from(take);
-        for index in 0..factors.len() {
-            // Raising one part raises those above it too.
-            let slope: i128 = factors[index..].iter().map(|&factor| i128::from(factor)).sum();
-            if slope < 0 {
-                return None;
-            }
-            least += slope * if index == 0 { 1 } else { gap };
+/// Whether the term is at least 0 for takes from `low` to `high`, and parts that start at 1 or more and rise by at
+/// least `gap`. `factors` are the weights of the parts, smallest part first.
+fn holds_over(term: &Linear, low: i64, high: Option<i64>, factors: &[Int], gap: i64) -> bool {
+    let Some(take) = (if term.weight(TAKE).is_negative() { high } else { Some(low) }) else { return false };
+    let mut least = &term.constant + &(term.weight(TAKE) * take.into());
+    for index in 0..factors.len() {
+        // Raising one part raises those above it too.
+        let slope: Int = factors[index..].iter().sum();
+        if slope.is_negative() {
+            return false;
         }
-        Some(least)
+        least = least + slope * if index == 0 { Int::ONE } else { gap.into() };
     }
+    !least.is_negative()
 }

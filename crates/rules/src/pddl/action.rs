@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::formula::Formula;
-use super::linear::{Linear, Reasoner, divide};
 use super::print;
+use super::reasoner::{Reasoner, divide};
 use super::syntax::{Action, Effect};
+use crate::linear::Linear;
 use crate::{Error, Int, Result, Source};
 
 /// The most rules that one action becomes.
@@ -53,7 +54,7 @@ pub fn moves(
 /// The cases of the first disjunction that restricts a parameter, other than to a set of constants.
 fn split(condition: &Formula, parameters: &Range<usize>) -> Option<Vec<Formula>> {
     let all = condition.conjuncts();
-    let restricts = |part: &Formula| part.terms().iter().any(|t| t.terms.range(parameters.clone()).next().is_some());
+    let restricts = |part: &Formula| part.terms().iter().any(|t| t.terms.iter().any(|t| parameters.contains(&t.0)));
     let (index, cases) = all.iter().enumerate().find_map(|(index, part)| match part {
         Formula::Or(cases) if restricts(part) && part.as_membership().is_none() => Some((index, cases)),
         _ => None,
@@ -123,7 +124,7 @@ impl Case<'_> {
     }
 
     fn substitute(&mut self, variable: usize, value: &Linear) {
-        let replace = |term: &Linear| term.substitute(variable, value);
+        let replace = |term: &Linear| term.replace(&variable, value);
         self.rewrite(&replace, &replace);
     }
 
@@ -138,24 +139,24 @@ impl Case<'_> {
         sorted.sort();
         let is_equation = |row: &&Linear| sorted.binary_search(&&row.negated()).is_ok();
         let smallest = |row: &Linear| {
-            self.free.iter().rev().copied().filter(|&v| row.uses(v)).min_by_key(|&v| row.coefficient(v).abs())
+            self.free.iter().rev().copied().filter(|&v| row.uses(v)).min_by_key(|&v| row.weight(v).abs())
         };
         let Some((row, pivot)) = rows.iter().filter(is_equation).find_map(|row| Some((row, smallest(row)?))) else {
             return false;
         };
-        let row = if row.coefficient(pivot).is_negative() { row.negated() } else { row.clone() };
+        let row = if row.weight(pivot).is_negative() { row.negated() } else { row.clone() };
         // The equation reads `factor * pivot == value`.
-        let (factor, value) = (row.coefficient(pivot), row.without(pivot).negated());
+        let (factor, value) = (row.weight(pivot), row.without(pivot).negated());
         let other = self.free.iter().copied().find(|&v| value.uses(v));
         if factor == Int::ONE {
             self.substitute(pivot, &value);
         } else if let Some(other) = other {
             // A step of Euclid's algorithm, as a change of variables that is one to one on the integers.
-            let times = divide(&value.coefficient(other), &factor).0;
+            let times = divide(&value.weight(other), &factor).0;
             self.substitute(pivot, &Linear::variable(pivot).plus(&times, &Linear::variable(other)));
             return true;
         } else {
-            let scaled = |term: &Linear| term.without(pivot).times(&factor).plus(&term.coefficient(pivot), &value);
+            let scaled = |term: &Linear| term.without(pivot).times(&factor).plus(&term.weight(pivot), &value);
             self.rewrite(&scaled, &Linear::clone);
             self.names[pivot] = format!("({})", print::quotient(&value, &factor, &self.names));
             let divides = Formula::residue([value, Linear::number(factor), Linear::default()]);
@@ -178,7 +179,7 @@ impl Case<'_> {
         // `k + l >= 1` reads better as a guard than as `max(0, 1 - k)`, where each has a lower bound of its own.
         let has_floor = |v: usize| rows.iter().any(|row| row.terms == Linear::variable(v).terms);
         let is_sum =
-            |row: &Linear| row.terms.len() > 1 && row.terms.iter().all(|(&v, c)| *c == Int::ONE && has_floor(v));
+            |row: &Linear| row.terms.len() > 1 && row.terms.iter().all(|(v, c)| *c == Int::ONE && has_floor(*v));
         let sums: Vec<Linear> = rows.iter().filter(|row| is_sum(row)).take(4).cloned().collect();
         rows.retain(|row| !sums.contains(row));
         guards.extend(sums.into_iter().map(Formula::AtLeastZero));
@@ -193,8 +194,8 @@ impl Case<'_> {
     }
 
     fn bind_interval(&mut self, variable: usize, mut rows: Vec<Linear>) -> Result<String> {
-        let is_upper = |row: &Linear| row.coefficient(variable).is_negative();
-        rows.sort_by_key(|row| (row.terms.len() == 1, row.terms.len(), row.terms.keys().next().copied()));
+        let is_upper = |row: &Linear| row.weight(variable).is_negative();
+        rows.sort_by_key(|row| (row.terms.len() == 1, row.terms.len(), row.terms.first().map(|term| term.0)));
         for index in (0..rows.len()).rev() {
             let others = || rows[..index].iter().chain(&rows[index + 1..]);
             if self.reasoner.spend(rows.len())
@@ -206,7 +207,7 @@ impl Case<'_> {
         }
         let side = |upper: bool| {
             let bound = |row: &Linear| {
-                let (size, rest) = (row.coefficient(variable).abs(), row.without(variable));
+                let (size, rest) = (row.weight(variable).abs(), row.without(variable));
                 let rounded_up = || Linear::number(&size - &Int::ONE).minus(&rest);
                 print::quotient(&if upper { rest.clone() } else { rounded_up() }, &size, &self.names)
             };
@@ -243,13 +244,13 @@ impl Case<'_> {
             let (old, show) = (Linear::variable(object), |term: &Linear| print::term(term, &self.names));
             // Whether the effect applies just where `change` is positive, give or take where it is 0.
             let clamps = |effect: &Effect, change: Linear| {
-                [change.shifted(-1), change].into_iter().any(|test| effect.when == Formula::at_least_zero(test))
+                [change.offset(-1), change].into_iter().any(|test| effect.when == Formula::at_least_zero(test))
             };
             target.push(match &effects[..] {
                 [only] if only.when == Formula::TRUE => {
                     self.facts.push(only.value.clone());
                     let text = show(&only.value);
-                    let is_variable = only.value.terms.keys().any(|&v| only.value == Linear::variable(v));
+                    let is_variable = only.value.terms.iter().any(|term| only.value == Linear::variable(term.0));
                     if is_variable && text.starts_with('(') { text[1..text.len() - 1].to_owned() } else { text }
                 }
                 [only] if clamps(only, old.minus(&only.value)) => format!("min({}, {})", show(&old), show(&only.value)),

@@ -1,7 +1,8 @@
 //! Conditions over linear terms, kept in a folded form.
 
-use super::linear::{Linear, Reasoner, divide};
+use super::reasoner::{Reasoner, divide};
 use crate::Int;
+use crate::linear::Linear;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Formula {
@@ -30,7 +31,7 @@ impl Formula {
 
     /// `term == 0` if `equal`, else `term != 0`.
     pub fn zero(term: Linear, equal: bool) -> Formula {
-        let Some(first) = term.terms.values().next() else { return Formula::truth(term.constant.is_zero() == equal) };
+        let Some((_, first)) = term.terms.first() else { return Formula::truth(term.constant.is_zero() == equal) };
         if !divide(&term.constant, &term.content()).1.is_zero() {
             return Formula::truth(!equal);
         }
@@ -42,12 +43,12 @@ impl Formula {
         match m.as_number() {
             Some(modulus) if modulus.is_zero() => return Formula::FALSE,
             Some(modulus) => {
-                for coefficient in a.terms.values_mut().filter(|coefficient| coefficient.abs() >= modulus.abs()) {
-                    *coefficient = divide(coefficient, modulus).1;
+                for (_, coefficient) in a.terms.iter_mut().filter(|term| term.1.abs() >= modulus.abs()) {
+                    *coefficient = divide(coefficient, &modulus).1;
                 }
-                a.terms.retain(|_, coefficient| !coefficient.is_zero());
+                a.terms.retain(|(_, coefficient)| !coefficient.is_zero());
                 if let Some(a) = a.as_number() {
-                    return Formula::zero(r.minus(&Linear::number(divide(a, modulus).1)), true);
+                    return Formula::zero(r.minus(&Linear::number(divide(&a, &modulus).1)), true);
                 }
             }
             None => {}
@@ -114,7 +115,7 @@ impl Formula {
     pub fn given(&self, facts: &[Linear], reasoner: &Reasoner) -> Formula {
         match self {
             AtLeastZero(term) if reasoner.implies(facts, term) => Formula::TRUE,
-            AtLeastZero(term) if reasoner.implies(facts, &term.complement()) => Formula::FALSE,
+            AtLeastZero(term) if reasoner.implies(facts, &term.opposite()) => Formula::FALSE,
             Zero(term) | NonZero(term) if reasoner.refutes(facts.iter().chain([term, &term.negated()])) => {
                 Formula::truth(matches!(self, NonZero(_)))
             }
@@ -128,7 +129,7 @@ impl Formula {
     /// If the formula says that one variable is among some constants: the variable and the constants.
     pub fn as_membership(&self) -> Option<(usize, Vec<Int>)> {
         let Or(cases) = self else { return None };
-        let variable = *self.terms().first()?.terms.keys().next()?;
+        let variable = self.terms().first()?.terms.first()?.0;
         let value = |case: &Formula| match case {
             Zero(term) if term.terms == Linear::variable(variable).terms => Some(-&term.constant),
             _ => None,

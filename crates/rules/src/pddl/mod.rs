@@ -6,13 +6,14 @@
 
 mod action;
 mod formula;
-mod linear;
 mod print;
+mod reasoner;
 mod syntax;
 
 use formula::Formula;
-use linear::{Linear, Reasoner};
+use reasoner::Reasoner;
 
+use crate::linear::Linear;
 use crate::{Error, Game, Result, Settings, Source, limits};
 
 /// The game of a PDDL file, as text for [`Game::load`]. `name` is shown in errors.

@@ -1,11 +1,12 @@
 //! Terms and conditions in the rule language. `names` holds the spelling of each variable.
 
 use super::formula::Formula;
-use super::linear::{Linear, divide};
+use super::reasoner::divide;
+use crate::linear::Linear;
 use crate::{Int, limits};
 
 pub fn term(term: &Linear, names: &[String]) -> String {
-    let multiple = |(&variable, coefficient): (&usize, &Int)| {
+    let multiple = |&(variable, ref coefficient): &(usize, Int)| {
         let (size, name) = (coefficient.abs(), &names[variable]);
         (coefficient.is_negative(), if size == Int::ONE { name.clone() } else { format!("{size}{name}") })
     };
@@ -21,14 +22,14 @@ pub fn term(term: &Linear, names: &[String]) -> String {
 /// The term, in brackets unless it is a bare name or natural number.
 fn operand(value: &Linear, names: &[String]) -> String {
     let text = term(value, names);
-    let bare = !text.contains([' ', '-']) && value.terms.values().all(|coefficient| *coefficient == Int::ONE);
+    let bare = !text.contains([' ', '-']) && value.terms.iter().all(|(_, coefficient)| *coefficient == Int::ONE);
     if bare { text } else { format!("({text})") }
 }
 
 /// `numerator // divisor`, for a positive divisor.
 pub fn quotient(numerator: &Linear, divisor: &Int, names: &[String]) -> String {
     match numerator.as_number() {
-        Some(number) => divide(number, divisor).0.to_string(),
+        Some(number) => divide(&number, divisor).0.to_string(),
         None if *divisor == Int::ONE => term(numerator, names),
         None => format!("{} // {divisor}", operand(numerator, names)),
     }
@@ -53,7 +54,7 @@ pub fn extreme(function: &str, terms: &[String]) -> String {
 /// `difference sign 0` with no negative coefficient; `mirrored` is the sign for the sides exchanged.
 fn comparison(difference: &Linear, sign: &str, mirrored: &str, names: &[String]) -> String {
     let mut left = Linear { terms: difference.terms.clone(), constant: Int::ZERO };
-    left.terms.retain(|_, coefficient| !coefficient.is_negative());
+    left.terms.retain(|(_, coefficient)| !coefficient.is_negative());
     if left.terms.is_empty() {
         return comparison(&difference.negated(), mirrored, sign, names);
     }
@@ -65,7 +66,7 @@ pub fn formula(cond: &Formula, names: &[String]) -> String {
         return format!("{} in {}", names[variable], set(&values));
     }
     match cond {
-        Formula::AtLeastZero(t) if t.constant == -&Int::ONE => comparison(&t.shifted(1), ">", "<", names),
+        Formula::AtLeastZero(t) if t.constant == -&Int::ONE => comparison(&t.offset(1), ">", "<", names),
         Formula::AtLeastZero(t) => comparison(t, ">=", "<=", names),
         Formula::Zero(t) => comparison(t, "==", "==", names),
         Formula::NonZero(t) => comparison(t, "!=", "!=", names),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::formula::Formula;
-use super::linear::Linear;
+use crate::linear::Linear;
 use crate::{Error, Int, Result, Source, Span, limits, nearest};
 
 /// Levels of brackets. Each may become two in the rules, whose own limit must not be the one that is met.
@@ -210,7 +210,7 @@ impl Reader<'_> {
             }
             ("=" | "!=", [a, b]) => Formula::zero(difference(a, b)?, head == "="),
             (">=", [a, b]) | ("<=", [b, a]) => Formula::at_least_zero(difference(a, b)?),
-            (">", [a, b]) | ("<", [b, a]) => Formula::at_least_zero(difference(a, b)?.shifted(-1)),
+            (">", [a, b]) | ("<", [b, a]) => Formula::at_least_zero(difference(a, b)?.offset(-1)),
             ("%=", [a, m, r]) => {
                 let modulus = self.term(m)?;
                 if modulus == Linear::default() {

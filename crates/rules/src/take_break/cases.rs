@@ -1,63 +1,32 @@
 //! A rule as a union of conjunctions of linear atoms. Every function is exact, or gives `None`.
 
 use crate::ir::{Binary, Binder, Compare, Cond, Range, Slot, Term, Unary};
-use crate::{Game, Rule};
+use crate::linear::Linear;
+use crate::{Game, Int, Rule};
 
-/// Variable 0 is the constant 1. The sizes of the non-empty parts, the take and the rule's slots follow.
+/// The variables are the sizes of the non-empty parts, the take, and then the rule's slots.
 pub const PARTS: [usize; 3] = [1, 2, 3];
 pub const TAKE: usize = 4;
 pub const VARIABLES: usize = 10;
 pub const MODULUS: i64 = 4096;
 const CASES: usize = 50_000;
 const ATOMS: usize = 200;
-/// No coefficient is larger, so that sums of a few of them fit in an `i64`.
-const SIZE: i128 = 1 << 56;
 
 pub const fn slot(slot: Slot) -> usize {
     TAKE + 1 + slot
 }
 
-/// A coefficient for each variable.
-#[derive(Clone, Copy, Default)]
-pub struct Linear(pub [i64; VARIABLES]);
-
-impl Linear {
-    fn variable(index: usize) -> Option<Linear> {
-        let mut term = Linear::default();
-        *term.0.get_mut(index)? = 1;
-        Some(term)
-    }
-
-    /// `a * self + b * other`.
-    fn combine(&self, a: i64, b: i64, other: &Linear) -> Option<Linear> {
-        let mut sum = Linear::default();
-        for (index, entry) in sum.0.iter_mut().enumerate() {
-            let value = i128::from(a) * i128::from(self.0[index]) + i128::from(b) * i128::from(other.0[index]);
-            *entry = (value.abs() <= SIZE).then_some(value as i64)?;
-        }
-        Some(sum)
-    }
-
-    pub fn times(&self, factor: i64) -> Option<Linear> {
-        self.combine(factor, 0, self)
-    }
-
-    fn plus(&self, constant: i64) -> Option<Linear> {
-        self.combine(1, constant, &Linear::variable(0)?)
-    }
-
-    /// The term that is at least 0 just where this one is not.
-    pub fn complement(&self) -> Option<Linear> {
-        self.times(-1)?.plus(-1)
-    }
-
-    /// Whether no other variable occurs.
-    pub fn only(&self, variable: usize) -> bool {
-        (1..VARIABLES).all(|index| index == variable || self.0[index] == 0)
-    }
+/// Whether no other variable occurs.
+pub fn only(term: &Linear, variable: usize) -> bool {
+    term.terms.iter().all(|term| term.0 == variable)
 }
 
-#[derive(Clone, Copy)]
+/// The number, if it is so small that sums of a few such fit in an `i64`.
+pub fn small(number: &Int) -> Option<i64> {
+    number.to_i64().filter(|_| number.bits() <= 56)
+}
+
+#[derive(Clone)]
 pub enum Atom {
     AtLeastZero(Linear),
     Zero(Linear),
@@ -75,10 +44,11 @@ impl Atom {
 
     /// The truth of an atom without variables.
     fn decided(&self) -> Option<bool> {
-        self.term().only(0).then(|| match self {
-            AtLeastZero(term) => term.0[0] >= 0,
-            Zero(term) => term.0[0] == 0,
-            Multiple(term, m) => term.0[0] % m == 0,
+        let value = small(&self.term().as_number()?)?;
+        Some(match self {
+            AtLeastZero(_) => value >= 0,
+            Zero(_) => value == 0,
+            Multiple(_, m) => value % m == 0,
         })
     }
 }
@@ -132,29 +102,30 @@ fn pieces(term: &Term) -> Option<Vec<Piece>> {
     let positive = |term: &Term| term.constant()?.to_i64().filter(|&number| number > 0);
     let minus = |a: &Term| Term::unary(Unary::Neg, a.clone());
     let found = match term {
-        Term::Const(value) => whole(Linear::default().plus(value.to_i64()?)?),
-        Term::Var(index) => whole(Linear::variable(slot(*index))?),
-        Term::Unary(Unary::Neg, a) => each(a, &|x, d| Some((x.times(-1)?.plus(d - 1)?, d))),
+        Term::Const(value) => whole(Linear::number(small(value)?.into())),
+        Term::Var(index) if slot(*index) < VARIABLES => whole(Linear::variable(slot(*index))),
+        Term::Unary(Unary::Neg, a) => each(a, &|x, d| Some((x.negated().offset(d - 1), d))),
         Term::Binary(Binary::Add, a, b) => sums(&pieces(a)?, &pieces(b)?),
         Term::Binary(Binary::Sub, a, b) => sums(&pieces(a)?, &pieces(&minus(b))?),
         Term::Binary(Binary::Mul, a, b) => {
             let (factor, other) = a.constant().map(|a| (a, b)).or(b.constant().map(|b| (b, a)))?;
-            each(other, &|x, d| Some((x.times(factor.to_i64()?)?, d)).filter(|_| d == 1))
+            each(other, &|x, d| Some((x.times(Int::from(small(factor)?)), d)).filter(|_| d == 1))
         }
         Term::Binary(Binary::Div, a, b) => each(a, &|x, d| Some((x, d.checked_mul(positive(b)?)?))),
         Term::Binary(Binary::Mod, a, b) => {
             let (x, m) = (linear(a)?, positive(b).filter(|&m| m <= MODULUS)?);
-            let residue = |r: i64| {
-                let when = vec![vec![Multiple(x.plus(-r)?, m)]];
-                Some(Piece { when, numerator: Linear::default().plus(r)?, divisor: 1 })
+            let residue = |r: i64| Piece {
+                when: vec![vec![Multiple(x.offset(-r), m)]],
+                numerator: Linear::number(r.into()),
+                divisor: 1,
             };
-            (0..m).map(residue).collect()
+            Some((0..m).map(residue).collect())
         }
         Term::Binary(op @ (Binary::Min | Binary::Max), a, b) => {
             let (x, y) = (linear(a)?, linear(b)?);
-            let lead = if *op == Binary::Max { x.combine(1, -1, &y) } else { y.combine(1, -1, &x) }?;
+            let lead = if *op == Binary::Max { x.minus(&y) } else { y.minus(&x) };
             let piece = |test, numerator| Piece { when: vec![vec![AtLeastZero(test)]], numerator, divisor: 1 };
-            Some(vec![piece(lead, x), piece(lead.complement()?, y)])
+            Some(vec![piece(lead.clone(), x), piece(lead.opposite(), y)])
         }
         _ => None,
     };
@@ -163,8 +134,8 @@ fn pieces(term: &Term) -> Option<Vec<Piece>> {
 
 /// The term, if it is linear.
 fn linear(term: &Term) -> Option<Linear> {
-    match pieces(term)?[..] {
-        [Piece { numerator, divisor: 1, .. }] => Some(numerator),
+    match &pieces(term)?[..] {
+        [Piece { numerator, divisor: 1, .. }] => Some(numerator.clone()),
         _ => None,
     }
 }
@@ -172,7 +143,7 @@ fn linear(term: &Term) -> Option<Linear> {
 fn sums(a: &[Piece], b: &[Piece]) -> Option<Vec<Piece>> {
     let sum = |a: &Piece, b: &Piece| {
         // `x // d + y` is `(x + d * y) // d`.
-        let numerator = a.numerator.combine(b.divisor, a.divisor, &b.numerator)?;
+        let numerator = a.numerator.times(Int::from(b.divisor)).plus(Int::from(a.divisor), &b.numerator);
         let divisor = (a.divisor == 1 || b.divisor == 1).then(|| a.divisor * b.divisor)?;
         Some(Piece { when: both(&a.when, &b.when)?, numerator, divisor })
     };
@@ -182,7 +153,7 @@ fn sums(a: &[Piece], b: &[Piece]) -> Option<Vec<Piece>> {
 /// Where `atom` holds of the numerator and divisor of `a - b`.
 fn difference(a: &Term, b: &Term, atom: impl Fn(Linear, i64) -> Option<Atom>) -> Option<Union> {
     let pieces = pieces(&Term::binary(Binary::Sub, a.clone(), b.clone()))?;
-    either(pieces.iter().map(|piece| both(&piece.when, &[vec![atom(piece.numerator, piece.divisor)?]])))
+    either(pieces.into_iter().map(|piece| both(&piece.when, &[vec![atom(piece.numerator, piece.divisor)?]])))
 }
 
 /// Where `a + gap <= b`.
@@ -190,7 +161,7 @@ fn at_most(a: &Term, gap: i64, b: &Term) -> Option<Union> {
     match (a, b) {
         (Term::Binary(Binary::Max, x, y), _) => all([at_most(x, gap, b), at_most(y, gap, b)]),
         (_, Term::Binary(Binary::Min, x, y)) => all([at_most(a, gap, x), at_most(a, gap, y)]),
-        _ => difference(b, a, |x, d| x.plus(-gap * d).map(AtLeastZero)),
+        _ => difference(b, a, |x, d| Some(AtLeastZero(x.offset(-gap * d)))),
     }
 }
 
@@ -240,10 +211,8 @@ fn binds(binder: &Binder) -> Option<Union> {
 
 /// Adds the definition of the take: the heap, less the parts.
 fn with_take(parts: usize, mut atoms: Vec<Atom>) -> Case {
-    let mut balance = Linear::default();
-    balance.0[1..=parts].fill(1);
-    (balance.0[TAKE], balance.0[slot(0)]) = (1, -1);
-    atoms.push(Zero(balance));
+    let terms = (1..=parts).chain([TAKE]).map(|variable| (variable, Int::ONE)).collect();
+    atoms.push(Zero(Linear { terms, constant: Int::ZERO }.minus(&Linear::variable(slot(0)))));
     Case { parts, atoms }
 }
 
@@ -270,12 +239,12 @@ pub fn of(game: &Game, rule: &Rule) -> Option<Vec<Case>> {
         let (mut union, mut parts) = (allowed.clone(), 0);
         for (index, part) in rule.parts.iter().enumerate() {
             parts += filled >> index & 1;
-            let size = if filled >> index & 1 == 1 { Linear::variable(parts)? } else { Linear::default() };
-            let has_size = difference(&part[0], &zero, |x, d| x.combine(1, -1, &size).filter(|_| d == 1).map(Zero))?;
+            let size = if filled >> index & 1 == 1 { Linear::variable(parts) } else { Linear::default() };
+            let has_size = difference(&part[0], &zero, |x, d| (d == 1).then(|| Zero(x.minus(&size))))?;
             union = both(&union, &has_size)?;
         }
         // Parts are at least 1, so an equation between them and nothing else may already be false.
-        let is_false = |atom: &Atom| matches!(atom, Zero(term) if term.0[0] == 0 && PARTS.iter().any(|&part| term.only(part) && term.0[part] != 0));
+        let is_false = |atom: &Atom| matches!(atom, Zero(term) if term.constant.is_zero() && PARTS.iter().any(|&part| only(term, part) && term.uses(part)));
         cases
             .extend(union.into_iter().filter(|atoms| !atoms.iter().any(is_false)).map(|atoms| with_take(parts, atoms)));
     }
@@ -284,17 +253,16 @@ pub fn of(game: &Game, rule: &Rule) -> Option<Vec<Case>> {
 
 /// Atoms without `variable` that hold just where the given ones hold for some integer value of it.
 pub fn eliminate(atoms: Vec<Atom>, variable: usize) -> Option<Vec<Atom>> {
-    let (using, mut kept): (Vec<Atom>, Vec<Atom>) = atoms.into_iter().partition(|atom| atom.term().0[variable] != 0);
+    let (using, mut kept): (Vec<Atom>, Vec<Atom>) = atoms.into_iter().partition(|atom| atom.term().uses(variable));
     let equations = using.iter().filter(|atom| matches!(atom, Zero(_))).map(Atom::term);
-    if let Some(equation) = equations.min_by_key(|term| term.0[variable].abs()) {
-        let mut rest = equation.times(equation.0[variable].signum())?;
+    if let Some(equation) = equations.min_by_key(|term| term.weight(variable).abs()) {
         // The equation reads `factor * variable + rest == 0`. Each atom is multiplied by `factor`.
-        let factor = std::mem::take(&mut rest.0[variable]);
-        kept.extend((factor > 1).then_some(Multiple(rest, factor)));
+        let weight = small(&equation.weight(variable))?;
+        let (factor, rest) = (weight.abs(), equation.without(variable).times(Int::from(weight.signum())));
+        kept.extend((factor > 1).then(|| Multiple(rest.clone(), factor)));
         for atom in &using {
-            let mut term = *atom.term();
-            let times = std::mem::take(&mut term.0[variable]);
-            let term = term.combine(factor, -times, &rest)?;
+            let term = atom.term().without(variable).times(Int::from(factor));
+            let term = term.plus(-&atom.term().weight(variable), &rest);
             kept.push(match atom {
                 AtLeastZero(_) => AtLeastZero(term),
                 Zero(_) => Zero(term),
@@ -303,14 +271,15 @@ pub fn eliminate(atoms: Vec<Atom>, variable: usize) -> Option<Vec<Atom>> {
         }
     } else {
         // Fourier–Motzkin elimination, which is exact over the integers when the coefficients are 1 and -1.
-        let unit =
-            |atom: &Atom| matches!(atom, AtLeastZero(term) if term.0[variable].abs() == 1).then_some(*atom.term());
-        let bounds = using.iter().map(unit).collect::<Option<Vec<_>>>().filter(|_| kept.len() <= ATOMS)?;
-        for lower in bounds.iter().filter(|term| term.0[variable] > 0) {
-            for upper in bounds.iter().filter(|term| term.0[variable] < 0) {
-                kept.push(AtLeastZero(lower.combine(1, 1, upper)?));
-            }
+        let is_unit = |atom: &Atom| matches!(atom, AtLeastZero(term) if term.weight(variable).abs() == Int::ONE);
+        if kept.len() > ATOMS || !using.iter().all(is_unit) {
+            return None;
         }
+        let (uppers, lowers): (Vec<_>, Vec<_>) =
+            using.iter().map(Atom::term).partition(|t| t.weight(variable).is_negative());
+        kept.extend(
+            lowers.iter().flat_map(|lower| uppers.iter().map(|upper| AtLeastZero(lower.plus(Int::ONE, upper)))),
+        );
     }
     Some(kept)
 }

@@ -6,13 +6,13 @@
 //! Each such face is a family with one variable fewer, and is taken apart in turn, down to single options.
 
 use grundy_rules::ir::{Cond, Node, Slot, Term};
+use grundy_rules::linear::terms::Linear;
 use num_integer::gcd;
 
 use crate::batch::Moves;
 use crate::shape::chart::Chart;
 use crate::shape::family::{Family, conjunction, naturals};
 use crate::shape::fourier::is_feasible;
-use crate::shape::linear::Linear;
 
 /// A direction that needs more faces than this is not used.
 const MOST_FACES: i64 = 48;

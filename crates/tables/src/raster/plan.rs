@@ -1,6 +1,7 @@
 //! Which method each rule gets in a raster, and what the methods together allow.
 
 use grundy_rules::ir::Cond;
+use grundy_rules::linear::terms::Linear;
 use grundy_rules::{Budget, Result};
 
 use super::nest::{Line, Sources};
@@ -8,7 +9,6 @@ use crate::Kind;
 use crate::batch::{Machine, Moves};
 use crate::grid::volume;
 use crate::shape::chart::{Chart, Orbits};
-use crate::shape::linear::Linear;
 use crate::shape::stencil::Stencil;
 
 /// A rule with more single options than this is better off as a stencil.

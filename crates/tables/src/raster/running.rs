@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_rules::ir::{Compare, Cond};
+use grundy_rules::linear::terms::Linear;
 
 use super::nest::{Line, Point, Sources};
 use super::placed::Placed;
@@ -14,7 +15,6 @@ use super::strands::Strand;
 use crate::batch::{LANES, Machine, Moves, Places, lanes_of};
 use crate::grid::{Cell, Grid};
 use crate::shape::family::naturals;
-use crate::shape::linear::Linear;
 
 /// When a line's sets are brought up to date.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use grundy_rules::linear::terms::Linear;
 use grundy_rules::{Budget, Error, Limit, Result};
 
 use super::block::{Block, Offsets};
@@ -13,7 +14,6 @@ use super::sets::{Sets, Slots};
 use super::tiling::Tiling;
 use crate::batch::LANES;
 use crate::grid::{Cells, Grid, volume};
-use crate::shape::linear::Linear;
 use crate::{Kind, Tuning};
 
 /// Why a raster stops early.

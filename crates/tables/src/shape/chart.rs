@@ -5,11 +5,11 @@
 
 use grundy_rules::bounds::is_total;
 use grundy_rules::ir::{Compare, Cond, Slot, Term};
+use grundy_rules::linear::terms::{Linear, inequalities, tidy};
 use grundy_rules::{Game, Rule};
 
 use super::family::{Family, families, naturals};
 use super::fourier::{Supremum, implies, is_feasible, supremum};
-use super::linear::{Linear, inequalities, tidy};
 use crate::grid::volume;
 
 /// Coordinates beyond this are left to the search. Weights times coordinates then stay far from overflow.

@@ -4,10 +4,10 @@
 //! and unrolls narrow bands. What is not linear stays behind as atoms and tests.
 
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Range, Slot, Term, Unary};
+use grundy_rules::linear::terms::{Linear, Unfolded, fingerprint, signed, tidy, unfold};
 use grundy_rules::{Int, Rule};
 
 use super::fourier::{implies, is_feasible};
-use super::linear::{Linear, Unfolded, fingerprint, signed, tidy, unfold};
 use crate::batch::Moves;
 
 /// A rule that needs more branches than this is not split.

@@ -6,10 +6,9 @@
 use grundy_rules::Int;
 use grundy_rules::bounds::{Bounds, Interval};
 use grundy_rules::ir::{Binary, Term};
+use grundy_rules::linear::terms::Linear;
 use num_integer::gcd;
 use smallvec::{SmallVec, smallvec};
-
-use super::linear::Linear;
 
 const MOST_ROWS: usize = 200;
 /// No entry of a row is this large.

@@ -5,5 +5,4 @@
 pub mod chart;
 pub mod family;
 pub mod fourier;
-pub mod linear;
 pub mod stencil;

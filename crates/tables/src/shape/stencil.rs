@@ -1,9 +1,9 @@
 //! Rules that subtract a fixed set of vectors, such as the squares, wherever the result is a position.
 
 use grundy_rules::ir::{Binary, Compare, Cond, Node, Range, Term, Unary};
+use grundy_rules::linear::terms::Linear;
 use grundy_rules::{Budget, Result, Rule};
 
-use super::linear::Linear;
 use crate::batch::{Machine, Moves, lanes_of};
 
 /// Vectors of naturals, none of them zero.

@@ -1,6 +1,7 @@
 //! Which method each rule gets in a sieve.
 
 use grundy_rules::ir::{Cond, Node};
+use grundy_rules::linear::terms::Linear;
 use grundy_rules::{Budget, Result};
 use num_integer::{gcd, lcm};
 
@@ -10,7 +11,6 @@ use crate::batch::Moves;
 use crate::shape::chart::{Chart, Orbits};
 use crate::shape::family::{Family, as_remainder};
 use crate::shape::fourier::{Supremum, is_feasible, supremum};
-use crate::shape::linear::Linear;
 use crate::shape::stencil::Stencil;
 
 /// A row is split into at most this many residue classes.

@@ -4,11 +4,11 @@
 //! are at most some forms in `p`. The forms in `p` make a [`Reader`], and those in `t` a [`Writer`].
 
 use grundy_rules::ir::{Compare, Cond, Node, Slot, Term};
+use grundy_rules::linear::terms::{Linear, fingerprint, tidy};
 use smallvec::SmallVec;
 
 use crate::shape::family::{Family, as_remainder, conjunction, free_slot, naturals};
 use crate::shape::fourier::{implies, is_feasible};
-use crate::shape::linear::{Linear, fingerprint, tidy};
 
 /// An affine form in the coordinates, to be divided by a positive number.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

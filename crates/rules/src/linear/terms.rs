@@ -5,20 +5,39 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use grundy_rules::bounds::Bounds;
-use grundy_rules::ir::{Binary, Compare, Cond, Node, Slot, Term, Unary};
-use grundy_rules::{Int, limits};
 use num_integer::gcd;
 use rustc_hash::FxBuildHasher;
+
+use super::form::{Atom, Weighted};
+use crate::bounds::Bounds;
+use crate::ir::{Binary, Compare, Cond, Node, Slot, Term, Unary};
+use crate::{Int, limits};
 
 const LARGEST_WEIGHT: i128 = 1 << 20;
 const LARGEST_CONSTANT: i128 = 1 << 60;
 
-/// A constant plus weighted atoms. No weight is 0.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Linear {
-    pub terms: Vec<(Term, i64)>,
-    pub constant: i64,
+/// A form whose weights are small enough for the kernels that evaluate it.
+pub type Linear = Weighted<Term>;
+
+impl Atom for Term {
+    type Weight = i64;
+
+    fn variable(slot: Slot) -> Term {
+        Term::Var(slot)
+    }
+
+    fn rank(&self) -> impl Ord + use<> {
+        if let Term::Var(slot) = self { (0, *slot as u64) } else { (1, fingerprint(self)) }
+    }
+
+    fn sum(a: &i64, factor: &i64, b: &i64, constant: bool) -> Option<i64> {
+        let sum = i128::from(*a) + i128::from(*factor) * i128::from(*b);
+        (sum.abs() <= if constant { LARGEST_CONSTANT } else { LARGEST_WEIGHT }).then_some(sum as i64)
+    }
+
+    fn overflow(a: &Linear, factor: &i64, b: &Linear) -> Linear {
+        Linear::atom(Term::binary(Binary::Add, a.term(), Term::binary(Binary::Mul, Term::number(*factor), b.term())))
+    }
 }
 
 /// An arbitrary but fixed order.
@@ -27,14 +46,6 @@ pub fn fingerprint(value: &impl Hash) -> u64 {
 }
 
 impl Linear {
-    pub fn number(value: i64) -> Linear {
-        Linear::of(&Term::number(value))
-    }
-
-    pub fn variable(slot: Slot) -> Linear {
-        Linear::atom(Term::Var(slot))
-    }
-
     fn atom(term: Term) -> Linear {
         match term.constant().and_then(|value| value.to_i64()) {
             Some(constant) if i128::from(constant).abs() <= LARGEST_CONSTANT => Linear { terms: Vec::new(), constant },
@@ -42,6 +53,7 @@ impl Linear {
         }
     }
 
+    /// The form of a term.
     pub fn of(term: &Term) -> Linear {
         match term {
             Term::Unary(Unary::Neg, a) => Linear::of(a).times(-1),
@@ -78,54 +90,6 @@ impl Linear {
         }
     }
 
-    pub fn as_number(&self) -> Option<i64> {
-        self.terms.is_empty().then_some(self.constant)
-    }
-
-    /// `self + factor * other`.
-    pub fn plus(&self, factor: i64, other: &Linear) -> Linear {
-        let sum = |a: i64, b: i64, largest: i128| {
-            Some(i128::from(a) + i128::from(factor) * i128::from(b))
-                .filter(|sum| sum.abs() <= largest)
-                .map(|sum| sum as i64)
-        };
-        let exact = || {
-            let mut terms = self.terms.clone();
-            for (atom, weight) in &other.terms {
-                match terms.iter_mut().find(|known| known.0 == *atom) {
-                    Some(known) => known.1 = sum(known.1, *weight, LARGEST_WEIGHT)?,
-                    None => terms.push((atom.clone(), sum(0, *weight, LARGEST_WEIGHT)?)),
-                }
-            }
-            terms.retain(|term| term.1 != 0);
-            terms.sort_by_key(
-                |(atom, _)| if let Term::Var(slot) = atom { (0, *slot as u64) } else { (1, fingerprint(atom)) },
-            );
-            Some(Linear { terms, constant: sum(self.constant, other.constant, LARGEST_CONSTANT)? })
-        };
-        exact().unwrap_or_else(|| {
-            let product = Term::binary(Binary::Mul, Term::number(factor), other.term());
-            Linear::atom(Term::binary(Binary::Add, self.term(), product))
-        })
-    }
-
-    pub fn minus(&self, other: &Linear) -> Linear {
-        self.plus(-1, other)
-    }
-
-    pub fn times(&self, factor: i64) -> Linear {
-        Linear::default().plus(factor, self)
-    }
-
-    pub fn offset(&self, by: i64) -> Linear {
-        self.plus(by, &Linear { terms: Vec::new(), constant: 1 })
-    }
-
-    /// What is at least 0 exactly when this is not.
-    pub fn opposite(&self) -> Linear {
-        self.times(-1).offset(-1)
-    }
-
     /// This or its negative, whichever starts with a positive weight.
     fn unsigned(self) -> Linear {
         if self.terms.first().is_some_and(|term| term.1 < 0) { self.times(-1) } else { self }
@@ -159,10 +123,6 @@ impl Linear {
         if self.content() > 1 { self.quotient(self.content()) } else { self }
     }
 
-    pub fn weight(&self, slot: Slot) -> i64 {
-        self.terms.iter().find(|term| term.0 == Term::Var(slot)).map_or(0, |term| term.1)
-    }
-
     /// The atoms that are not variables.
     pub fn opaque(&self) -> impl Iterator<Item = &Term> {
         self.terms.iter().map(|term| &term.0).filter(|atom| !matches!(atom, Term::Var(_)))
@@ -173,16 +133,9 @@ impl Linear {
         self.opaque().any(|atom| Node::Term(atom).uses(slot))
     }
 
+    /// Whether one of the variables occurs.
     pub fn uses_any(&self, slots: &[Slot]) -> bool {
         slots.iter().any(|&slot| self.weight(slot) != 0 || self.hides(slot))
-    }
-
-    /// With `value` in the place of an atom, where that stands at the top level.
-    pub fn replace(&self, atom: &Term, value: &Linear) -> Linear {
-        let Some(index) = self.terms.iter().position(|term| term.0 == *atom) else { return self.clone() };
-        let mut rest = self.clone();
-        let (_, weight) = rest.terms.remove(index);
-        rest.plus(weight, value)
     }
 
     /// With `value` in the place of a variable, everywhere.
@@ -204,6 +157,7 @@ impl Linear {
         multiples.chain(constant).reduce(|a, b| Term::binary(Binary::Add, a, b))
     }
 
+    /// The form as a term.
     pub fn term(&self) -> Term {
         let positive = self.side(1).unwrap_or(Term::number(0));
         self.side(-1).into_iter().fold(positive, |a, b| Term::binary(Binary::Sub, a, b))
