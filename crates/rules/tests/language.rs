@@ -141,7 +141,7 @@ fn params_follow_what_is_set() {
     assert_eq!(set(&[("k", "5")]).unwrap(), "{5, 10}");
     assert_eq!(set(&[("S", "4,1,k")]).unwrap(), "{1, 2, 4}");
     assert!(refusal(set(&[("K", "1")]), "K").contains("did you mean `k`"));
-    assert!(refusal(set(&[("k", "{1}")]), "a set for a number").contains("--set k"));
+    assert!(refusal(set(&[("k", "{1}")]), "a set for a number").contains("param k"));
 }
 
 #[test]

@@ -156,7 +156,7 @@ impl Case<'_> {
             self.substitute(pivot, &Linear::variable(pivot).plus(&times, &Linear::variable(other)));
             return true;
         } else {
-            let scaled = |term: &Linear| term.without(pivot).times(&factor).plus(&term.weight(pivot), &value);
+            let scaled = |term: &Linear| term.without(pivot).times(&factor).plus(term.weight(pivot), &value);
             self.rewrite(&scaled, &Linear::clone);
             self.names[pivot] = format!("({})", print::quotient(&value, &factor, &self.names));
             let divides = Formula::residue([value, Linear::number(factor), Linear::default()]);

@@ -41,7 +41,7 @@ impl Reasoner {
             .flat_map(|lower| uppers.iter().map(move |&upper| (lower, upper)))
             .take(PAIRS)
             .map(|(lower, upper)| {
-                lower.times(&upper.weight(variable).abs()).plus(&lower.weight(variable), upper).tightened()
+                lower.times(upper.weight(variable).abs()).plus(lower.weight(variable), upper).tightened()
             })
             .filter(|row| row.terms.iter().all(|(_, coefficient)| coefficient.bits() <= BITS));
         let mut rows: Vec<Linear> = system.iter().filter(|row| !row.uses(variable)).cloned().chain(derived).collect();
