@@ -108,7 +108,7 @@ impl Arithmetic<'_> {
         // A trie, whose root reads the leading zeros.
         let mut states = vec![(false, vec![(vec![0; width], 0)])];
         for tuple in tuples {
-            self.limits.poll()?;
+            self.limits.spend(1000)?;
             let words: Vec<Vec<u8>> = tuple.iter().map(|value| self.numeration.encode(value)).collect();
             let mut state = 0;
             for place in (0..words.iter().map(Vec::len).max().unwrap_or(0)).rev() {

@@ -131,7 +131,7 @@ impl<'a> Arithmetic<'a> {
     fn conjunction(&self, mut bound: Vec<Var>, parts: Vec<Formula>) -> Result<Relation> {
         let mut parts = flatten(parts, &mut bound);
         while let Some((var, value)) = solvable(&bound, &parts) {
-            self.limits.poll()?;
+            self.limits.spend(1000 * parts.len())?;
             bound.retain(|&other| other != var);
             let natural = Formula::at_most(Linear::default(), value.clone());
             parts =

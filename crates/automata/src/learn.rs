@@ -53,7 +53,7 @@ pub fn learn(arithmetic: &Arithmetic, width: usize, length: usize, points: &[u64
             .fold(0, |word, &value| word << bits | table.get(value as usize).copied().unwrap_or_else(|| spread(value)))
     };
     let mut words: Vec<u128> = inside.map(word).collect();
-    arithmetic.limits.poll()?;
+    arithmetic.limits.spend(40 * words.len())?;
     words.sort_unstable();
     let members = words.len() as u64;
     let trie = Trie::new(words, width * bits, length, arithmetic)?;
@@ -84,7 +84,7 @@ impl Trie {
         let mut level: Vec<(u128, Subtree)> = words.into_iter().map(|word| (word, 1)).collect();
         let mut row = Vec::new();
         for _ in 0..length {
-            arithmetic.limits.poll()?;
+            arithmetic.limits.spend(15 * level.len())?;
             let parent = |siblings: &[(u128, Subtree)]| {
                 row.clear();
                 row.extend(siblings.iter().map(|&(word, tree)| ((word & ((1 << letter_bits) - 1)) as Letter, tree)));
@@ -136,7 +136,7 @@ fn merge(trie: &Trie, length: usize, arithmetic: &Arithmetic) -> Result<Option<(
             return Err(Stop::TooLarge);
         }
         if states.len().is_multiple_of(64) {
-            arithmetic.limits.poll()?;
+            arithmetic.limits.spend(64 * 500 * length)?;
         }
         let mut letters: Vec<Letter> =
             signature.iter().flat_map(|&tree| &trie.children[tree as usize]).map(|&(letter, _)| letter).collect();

@@ -19,7 +19,7 @@ impl Draft {
         loop {
             let mut classes = 0;
             for layer in members.iter().rev() {
-                limits.poll()?;
+                limits.spend(50 + layer.len() * (8 + 3 * self.digits))?;
                 classes = self.classify(layer, &class, &mut table, &mut fresh);
                 layer.iter().zip(&fresh).for_each(|(&node, &new)| class[node as usize] = new);
             }

@@ -75,6 +75,12 @@ impl Numeration {
         Numeration::new(&[k], &[1])
     }
 
+    /// Base 2.
+    pub fn binary() -> Numeration {
+        static BINARY: OnceLock<Numeration> = OnceLock::new();
+        BINARY.get_or_init(|| Numeration::base(2).expect("2 is a base")).clone()
+    }
+
     /// The numeration in which `floor(n * sqrt(radicand))` is automatic: that of the field's fundamental unit.
     pub fn ostrowski(radicand: u64) -> Option<Numeration> {
         let in_field = |square: i64| {
@@ -255,7 +261,6 @@ impl Numeration {
     }
 }
 
-/// The name that [`Numeration::from_str`](std::str::FromStr) reads.
 /// Takes each place value from `rest` as often as it fits, the largest first, and counts that in its digit.
 fn take_greedily<T: Ord + for<'a> SubAssign<&'a T>>(rest: &mut T, places: &[T], digits: &mut [u8]) {
     for (place, digit) in places.iter().zip(digits).rev() {
@@ -266,6 +271,7 @@ fn take_greedily<T: Ord + for<'a> SubAssign<&'a T>>(rest: &mut T, places: &[T], 
     }
 }
 
+/// The name that [`Numeration::from_str`](std::str::FromStr) reads.
 impl fmt::Display for Numeration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |values: &[i64]| values.iter().map(i64::to_string).collect::<Vec<_>>().join(",");

@@ -51,7 +51,7 @@ impl Relation {
         subsets.intern(&start, |_| false);
         draft.add(0, start.iter().any(|&node| self.accepts(node)), limits)?;
         let (mut stamps, mut stamp, mut members) = (vec![0u64; self.nodes()], 0u64, Vec::new());
-        let (mut node, mut work) = (1, 0);
+        let (mut node, mut work, mut unpaid) = (1, 0, 0);
         while let Some(track) = draft.layer.get(node).map(|&layer| usize::from(layer)) {
             let (below, before) = ((track + 1) % draft.vars.len(), work);
             for digit in 0..self.digits as u8 {
@@ -84,12 +84,14 @@ impl Relation {
             if work / 32 > limits.nodes {
                 return Err(Stop::TooLarge);
             }
-            if before >> 16 != work >> 16 {
-                limits.poll()?;
+            unpaid += 6 * (work - before) + 40 * self.digits;
+            if unpaid > 1 << 18 {
+                limits.spend(std::mem::take(&mut unpaid))?;
             }
             node += 1;
         }
         drop(subsets);
+        limits.spend(unpaid)?;
         draft.minimise(limits)
     }
 

@@ -7,10 +7,12 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use crate::{Limits, Numeration, Result, Stop, Var};
+use crate::{Limits, Result, Stop};
+
+/// A variable over the natural numbers; in a relation, a track.
+pub type Var = u32;
 
 pub(crate) type Node = u32;
 
@@ -95,10 +97,10 @@ impl Relation {
         let mut seen: Vec<FxHashMap<K, Node>> = vec![FxHashMap::default(); tracks];
         seen[0].insert(start.clone(), draft.add(0, accepts(&start), limits)?);
         let mut queue = std::collections::VecDeque::from([start]);
-        let mut node = 1;
+        let (mut node, per_node) = (1, 20 + digits * (10 + size_of::<K>()));
         while let Some(key) = queue.pop_front() {
-            if node % 1024 == 1 {
-                limits.poll()?;
+            if node % 1024 == 0 {
+                limits.spend(1024 * per_node)?;
             }
             let layer = usize::from(draft.layer[node]);
             let below = (layer + 1) % tracks;
@@ -117,6 +119,7 @@ impl Relation {
             node += 1;
         }
         drop(seen);
+        limits.spend(1000 + node % 1024 * per_node)?;
         draft.minimise(limits)
     }
 
@@ -182,14 +185,6 @@ impl Relation {
     /// Node 0 rejects everything, and node 1, if there is one, is the start.
     pub fn diagram(&self) -> (&[u32], &[bool]) {
         (&self.next, &self.accepting)
-    }
-
-    /// Whether the tuple belongs; it has a value for each variable, in order.
-    pub fn contains(&self, numeration: &Numeration, tuple: &[BigUint]) -> bool {
-        let words: Vec<Vec<u8>> = tuple.iter().map(|value| numeration.encode(value)).collect();
-        let places = (0..words.iter().map(Vec::len).max().unwrap_or(0)).rev();
-        let digits = places.flat_map(|place| words.iter().map(move |word| word.get(place).copied().unwrap_or(0)));
-        self.accepts(digits.fold(self.start(), |node, digit| self.step(node, digit)))
     }
 
     pub(crate) fn start(&self) -> Node {

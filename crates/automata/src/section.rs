@@ -54,7 +54,17 @@ impl Viable {
         if self.nodes.len() / 32 > limits.nodes {
             return Err(crate::Stop::TooLarge);
         }
-        if self.ends.len().is_multiple_of(256) { limits.poll() } else { Ok(()) }
+        if self.ends.len().is_multiple_of(256) { limits.spend(256 * (50 + 10 * nodes.len())) } else { Ok(()) }
+    }
+}
+
+impl Relation {
+    /// Whether the tuple belongs; it has a value for each variable, in order.
+    pub fn contains(&self, numeration: &Numeration, tuple: &[BigUint]) -> bool {
+        let words: Vec<Vec<u8>> = tuple.iter().map(|value| numeration.encode(value)).collect();
+        let places = (0..words.iter().map(Vec::len).max().unwrap_or(0)).rev();
+        let digits = places.flat_map(|place| words.iter().map(move |word| word.get(place).copied().unwrap_or(0)));
+        self.accepts(digits.fold(self.start(), |node, digit| self.step(node, digit)))
     }
 }
 
@@ -167,7 +177,7 @@ impl<'a> Section<'a> {
         viable.at(length * self.tracks()).iter().for_each(|&node| hopeful[node as usize] = true);
         let mut grew = true;
         while std::mem::take(&mut grew) {
-            self.limits.poll()?;
+            self.limits.spend(5 * relation.nodes())?;
             for track in (0..self.tracks()).rev() {
                 for node in relation.layer(track).rev() {
                     if !hopeful[node as usize] && self.moves(node, track, length).any(|(_, to)| hopeful[to as usize]) {
@@ -188,7 +198,7 @@ impl<'a> Section<'a> {
         // A path longer than there are states has a loop, which can be repeated.
         let mut seen = rustc_hash::FxHashSet::default();
         for extra in 0..=self.relation.states() {
-            self.limits.poll()?;
+            self.limits.spend(200 + 20 * states.len())?;
             states.retain(|&state| hopeful[state as usize]);
             if states.is_empty() {
                 return Ok((start, Some(length + extra)));
@@ -221,7 +231,7 @@ impl<'a> Section<'a> {
             while let Some((states, left, digit)) = stack.pop() {
                 digits[left] = digit;
                 let Some(place) = left.checked_sub(1) else {
-                    self.limits.poll()?;
+                    self.limits.spend(200 * length)?;
                     if visit(self.numeration.decode(&digits))?.is_break() {
                         return Ok(ControlFlow::Break(()));
                     }
@@ -284,7 +294,7 @@ impl<'a> Section<'a> {
         let mut tallies = vec![Tally::default(); relation.nodes()];
         relation.layer(0).for_each(|state| tallies[state as usize].count = u8::from(relation.accepts(state)).into());
         for (place, worth) in self.numeration.places().take(length).enumerate() {
-            self.limits.poll()?;
+            self.limits.spend(200 * relation.nodes())?;
             for track in (0..self.tracks()).rev() {
                 let unit = form.iter().find(|(var, _)| *var == relation.vars[track]).map(|(_, factor)| factor * &worth);
                 let tally = |node| {

@@ -20,18 +20,21 @@ pub struct Game {
 pub struct Claim(pub(crate) grundy_rules::Claim, Arc<grundy_rules::Game>);
 
 /// Whether two sets of rules are one game: the same text, params and play convention.
-pub(crate) fn same_game(a: &grundy_rules::Game, b: &grundy_rules::Game) -> bool {
+fn same_game(a: &grundy_rules::Game, b: &grundy_rules::Game) -> bool {
     std::ptr::eq(a, b) || a.source.text == b.source.text && a.misere == b.misere && a.params() == b.params()
+}
+
+/// Fails unless `what` was found for this very game.
+pub(crate) fn require_game(what: &str, own: &grundy_rules::Game, game: &grundy_rules::Game) -> Result<()> {
+    let error = || Error::input(format!("the {what} is about another game, {}", own.name));
+    let help = || format!("the rules, params or play convention of {} differ", game.name);
+    if same_game(own, game) { Ok(()) } else { Err(error().help(help())) }
 }
 
 impl Claim {
     /// The typed claim, if it was read for this game. Its slots and params mean nothing in another.
     pub(crate) fn of(&self, game: &grundy_rules::Game) -> Result<&grundy_rules::Claim> {
-        if same_game(&self.1, game) {
-            return Ok(&self.0);
-        }
-        Err(Error::input(format!("the claim `{}` was read for another game, {}", self.label(), self.1.name))
-            .help(format!("read it again for {}, whose rules, params or play convention differ", game.name)))
+        require_game(&format!("claim `{}`", self.label()), &self.1, game).map(|()| &self.0)
     }
 
     /// The label, or the claim's number.

@@ -21,44 +21,48 @@
 //! What this crate exports is the public API. The crates beneath it are its internals.
 #![forbid(unsafe_code)]
 
-mod bounds;
+// Each module uses only those in the groups above its own.
 mod catalogue;
-mod certificate;
-mod check;
 pub mod custom;
-mod export;
 mod game;
-mod guess;
-mod period;
-mod play;
-mod proof;
-mod prove;
-mod query;
-mod search;
-mod solve;
-mod study;
-pub mod sweep;
-mod table;
-mod text;
-mod translate;
+mod goal;
+mod trees;
+mod tuning;
 mod verdict;
 
+mod formula;
+mod table;
+
+mod guess;
+mod logic;
+
+mod proof;
+
+mod theorem;
+
+mod search;
+
+mod answer;
+
+mod output;
+pub mod sweep;
+
+pub use answer::check::{Checker, Evidence, Finding};
+pub use answer::period::{Period, PeriodOptions};
+pub use answer::play::{Advice, Match, Move};
+#[doc(hidden)]
+pub use answer::play::{Playbook, RuleAutomata};
+pub use answer::prove::{Proof, ProveOptions};
+pub use answer::query::{Basis, Count, Listing, Query};
+pub use answer::solve::{Method, Solution, SolveOptions, Solver, WinningMove};
 pub use catalogue::{Builtin, builtins};
-pub use certificate::{Settled, Verification, Verified, verify, verify_file};
-pub use check::{Checker, Evidence, Finding};
-pub use export::{Export, Exported};
 pub use game::{Claim, Game};
+pub use goal::Goal;
 pub use grundy_heaps::{Pattern, RareValues, Statistics};
 pub use grundy_rules::ir::Outcome;
 pub use grundy_rules::{Argument, Cause, Remedy};
 pub use grundy_rules::{Budget, Diagnostic, Error, Int, Limit, Position, Progress, Result, Settings};
 pub use grundy_tables::{Array, Explanation, Kind, Points, Sink, Table, Values};
-pub use period::{Period, PeriodOptions};
-pub use play::{Advice, Match, Move};
-#[doc(hidden)]
-pub use play::{Playbook, RuleAutomata};
-pub use prove::{Proof, ProveOptions};
-pub use query::{Basis, Count, Listing, Query};
-pub use solve::{Method, Solution, SolveOptions, Solver, WinningMove};
-pub use study::Goal;
+pub use output::certificate::{Settled, Verification, Verified, verify, verify_file};
+pub use output::export::{Export, Exported};
 pub use verdict::Verdict;

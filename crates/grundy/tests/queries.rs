@@ -61,7 +61,10 @@ fn a_question_without_a_bound_is_decided_or_refused() {
     assert_eq!(builtin("wythoff").count(&Query::new("P"), &ample()).unwrap().count, None);
     assert_eq!(builtin("all-but:3,6").count(&Query::new("P"), &ample()).unwrap().count, Some(3.into()));
     let refusal = builtin("subtract-square").count(&Query::new("P"), &ample()).unwrap_err();
-    assert!(matches!(refusal, Error::Limit(_)) && refusal.to_string().contains("--to"), "{refusal}");
+    assert!(
+        matches!(refusal, Error::Limit(grundy::Limit::Remediable { remedy: grundy::Remedy::Bound, .. })),
+        "{refusal}"
+    );
     let hidden = builtin("subtract-square").count(&Query::new("n <= 9 and exists m: P(m) and m > n * 10**9"), &ample());
     assert!(matches!(hidden, Err(Error::Limit(_))));
     assert_eq!(list(&builtin("subtract-square"), "P", 2, 3), "[5] [7] [10]");

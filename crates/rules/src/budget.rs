@@ -64,6 +64,8 @@ pub type Progress = Arc<dyn Fn(u64, u64) + Send + Sync>;
 #[derive(Clone)]
 pub struct Budget {
     deadline: Option<Instant>,
+    /// The time limit as it was given, which unlike the time left does not depend on the load.
+    time: Option<Duration>,
     memory: u64,
     threads: usize,
     flags: Vec<Arc<AtomicBool>>,
@@ -79,6 +81,9 @@ struct Meter {
 }
 
 impl Meter {
+    /// Allowed to a meter that only counts.
+    const UNLIMITED: u64 = u64::MAX / 4;
+
     fn spent(&self) -> u64 {
         self.spent.load(Ordering::Relaxed)
     }
@@ -87,7 +92,15 @@ impl Meter {
 impl Default for Budget {
     /// No deadline, 4 GB, and every core.
     fn default() -> Self {
-        Budget { deadline: None, memory: 4 << 30, threads: 0, flags: Vec::new(), meters: Vec::new(), progress: None }
+        Budget {
+            deadline: None,
+            time: None,
+            memory: 4 << 30,
+            threads: 0,
+            flags: Vec::new(),
+            meters: Vec::new(),
+            progress: None,
+        }
     }
 }
 
@@ -96,7 +109,7 @@ impl Budget {
     #[must_use]
     pub fn with_time(&self, time: Duration) -> Self {
         let deadline = [self.deadline, Instant::now().checked_add(time)].into_iter().flatten().min();
-        Budget { deadline, ..self.clone() }
+        Budget { deadline, time: Some(self.time.map_or(time, |own| own.min(time))), ..self.clone() }
     }
 
     /// Allows `bytes` of memory.
@@ -144,8 +157,24 @@ impl Budget {
     #[must_use]
     pub fn with_work(&self, steps: u64) -> Self {
         let mut budget = self.clone();
-        budget.meters.push(Arc::new(Meter { spent: AtomicU64::new(0), allowed: steps.min(u64::MAX / 4) }));
+        budget.meters.push(Arc::new(Meter { spent: AtomicU64::new(0), allowed: steps.min(Meter::UNLIMITED) }));
         budget
+    }
+
+    /// Allows this fraction of the work that is left. Without a limit on work, the whole is what a quiet machine does
+    /// within the time limit, or within a minute.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn share(&self, fraction: f64) -> Self {
+        let usual = self.time.map_or(60e9, |time| time.as_secs_f64() * 1e9);
+        self.with_work((self.work_left().map_or(usual, |left| left as f64) * fraction) as u64)
+    }
+
+    /// All that is left, for a last try that might never end. Without any limit, that is a minute's work.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn rest(&self) -> Self {
+        if self.deadline.is_some() { self.clone() } else { self.share(1.0) }
     }
 
     /// The same limits, but work is charged to no allowance made so far.
@@ -178,7 +207,8 @@ impl Budget {
     /// The steps left, if work is limited.
     #[doc(hidden)]
     pub fn work_left(&self) -> Option<u64> {
-        self.meters.iter().map(|meter| meter.allowed.saturating_sub(meter.spent())).min()
+        let limited = self.meters.iter().filter(|meter| meter.allowed < Meter::UNLIMITED);
+        limited.map(|meter| meter.allowed.saturating_sub(meter.spent())).min()
     }
 
     /// Fails unless `bytes` fit. Call it before allocating.

@@ -30,6 +30,8 @@ mod remedy;
 mod statements;
 mod sum;
 mod surd;
+#[doc(hidden)]
+pub mod syntax;
 pub mod take_break;
 mod text;
 

@@ -4,12 +4,12 @@
 //! and the simplest quadratic irrational in the bracket is taken.
 
 use grundy_rules::Surd;
+use grundy_rules::ast::{Expr, Form};
+use grundy_rules::ir::{Binary, Compare};
 
 use super::examples::View;
-use crate::text::{affine, any, both};
-
-const FEWEST_POINTS: usize = 12;
-const MOST_EXCEPTIONS: usize = 12;
+use crate::formula::{affine, coordinates};
+use crate::tuning::{BEATTY_EXCEPTIONS as MOST_EXCEPTIONS, BEATTY_POINTS as FEWEST_POINTS};
 
 /// `(rational + irrational * sqrt(radicand)) / denominator`.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ struct Family {
     exceptions: Vec<Vec<i64>>,
 }
 
-pub fn formula(view: &View) -> Option<String> {
+pub fn formula(view: &View) -> Option<Expr> {
     let reach = view.sample.reach().filter(|&reach| view.count() as u64 <= 8 * reach + 50)?;
     let mut points: Vec<Vec<i64>> =
         view.representatives().map(|point| point.iter().map(|&value| value as i64).collect()).collect();
@@ -50,20 +50,14 @@ pub fn formula(view: &View) -> Option<String> {
                 continue;
             }
             let family = Family::fit(members)?;
-            parts.push(family.text(view, &names, &variable));
+            parts.push(family.formula(view, &names, &variable));
             exceptions.extend(family.exceptions);
         }
-        let tuple = |point: &Vec<i64>| format!("({})", point.iter().map(i64::to_string).collect::<Vec<_>>().join(", "));
-        let listed = match &exceptions[..] {
-            [] => "false".to_owned(),
-            [only] if only.iter().all(|value| *value == only[0]) => {
-                format!("({}) == {}", view.game.coordinates.join(", "), tuple(only))
-            }
-            [only] => format!("({}) == {}", names.join(", "), tuple(only)),
-            all => format!("({}) in {{{}}}", names.join(", "), all.iter().map(tuple).collect::<Vec<_>>().join(", ")),
-        };
-        let last = parts.pop()?;
-        Some(any([listed].into_iter().chain(parts.iter().map(|part| format!("({part})"))).chain([last])))
+        // A point on the diagonal is its own mirror image.
+        let is_diagonal = matches!(&exceptions[..], [only] if only.iter().all(|value| *value == only[0]));
+        let subject = Expr::tuple(if is_diagonal { coordinates(view.game) } else { names.clone() });
+        let listed = subject.among(exceptions.into_iter().map(Expr::tuple), false);
+        (!parts.is_empty()).then(|| Expr::any([listed].into_iter().chain(parts)))
     })
 }
 
@@ -99,17 +93,17 @@ impl Quadratic {
         })
     }
 
-    /// `floor(n * self)`, where `n` is fit to be a factor.
-    fn floor_text(self, n: &str) -> String {
-        let sum = affine([(self.irrational, format!("sqrt({})", self.radicand))], self.rational);
-        match (self.rational, self.irrational, self.radicand, self.denominator) {
-            (1, 1, 5, 2) => format!("floor({n} * phi)"),
-            (3, 1, 5, 2) => format!("floor({n} * phi ** 2)"),
-            (0, 1, _, 1) => format!("floor({n} * {sum})"),
-            (0, 1, _, denominator) => format!("floor({n} * {sum} / {denominator})"),
-            (_, _, _, 1) => format!("floor({n} * ({sum}))"),
-            (_, _, _, denominator) => format!("floor({n} * ({sum}) / {denominator})"),
-        }
+    /// `floor(n * self)`.
+    fn times(self, n: &Expr) -> Expr {
+        let (n, sum) =
+            (n.clone(), affine([(self.irrational, &Expr::call("sqrt", [self.radicand.into()]))], self.rational));
+        let product = match (self.rational, self.irrational, self.radicand, self.denominator) {
+            (1, 1, 5, 2) => n * Expr::name("phi"),
+            (3, 1, 5, 2) => n * Expr::name("phi").binary(Binary::Pow, 2),
+            (_, _, _, 1) => n * sum,
+            (_, _, _, denominator) => Form::Ratio(Box::new(n * sum), Box::new(denominator.into())).into(),
+        };
+        Expr::call("floor", [product])
     }
 }
 
@@ -173,26 +167,26 @@ impl Family {
             .collect()
     }
 
-    fn text(&self, view: &View, names: &[String], n: &str) -> String {
-        let form = |[per_floor, per_n, constant]: [i64; 3], n: &str| {
-            affine([(per_floor, self.slope.floor_text(n)), (per_n, n.to_owned())], constant)
+    fn formula(&self, view: &View, names: &[Expr], variable: &str) -> Expr {
+        let form = |[per_floor, per_n, constant]: [i64; 3], n: &Expr| {
+            affine([(per_floor, &self.slope.times(n)), (per_n, n)], constant)
         };
         // Values of `n` that give a negative coordinate need not be ruled out.
         let needless = (0..self.first).all(|n| self.point(n).iter().any(|&value| value < 0));
-        let from = |n: &str| if needless { "true".to_owned() } else { format!("{n} >= {}", self.first) };
-        let mut equations: Vec<(String, [i64; 3])> = names.iter().cloned().zip(self.columns.iter().copied()).collect();
-        if let ([low, high], [a, b]) = (&self.columns[..], &view.game.coordinates[..])
+        let from = |n: &Expr| if needless { Expr::truth(true) } else { n.clone().compare(Compare::Ge, self.first) };
+        let mut equations: Vec<(Expr, [i64; 3])> = names.iter().cloned().zip(self.columns.iter().copied()).collect();
+        if let ([low, high], [a, b]) = (&self.columns[..], &coordinates(view.game)[..])
             && low[0] == high[0]
             && view.sorts()
         {
-            let distance = format!("abs({a} - {b})");
+            let distance = Expr::call("abs", [a.clone() - b.clone()]);
             if [high[1] - low[1], high[2] - low[2]] == [1, 0] {
-                return both(&from(&distance), &format!("{} == {}", names[0], form(*low, &distance)));
+                return Expr::all([from(&distance), names[0].clone().equals(form(*low, &distance))]);
             }
             equations[1] = (distance, [0, high[1] - low[1], high[2] - low[2]]);
         }
-        let equations: Vec<String> =
-            equations.into_iter().map(|(name, column)| format!("{name} == {}", form(column, n))).collect();
-        format!("exists {n}: {}", both(&from(n), &equations.join(" and ")))
+        let n = Expr::name(variable);
+        let equations = equations.into_iter().map(|(name, column)| name.equals(form(column, &n)));
+        Expr::all([from(&n)].into_iter().chain(equations)).quantified(true, &[variable])
     }
 }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::examples::View;
-use crate::text::affine;
+use grundy_rules::ast::{Connective, Expr};
 
-pub fn formula(view: &View) -> Option<String> {
-    let (names, side) = (&view.game.coordinates, view.sample.reach()? + 1);
+use super::examples::View;
+use crate::formula::{affine, coordinates};
+
+pub fn formula(view: &View) -> Option<Expr> {
+    let (names, side) = (coordinates(view.game), view.sample.reach()? + 1);
     let is_cube = view.sample.to.iter().all(|&to| to + 1 == side) && side.is_power_of_two() && side >= 8;
     let bits = Some(side.ilog2()).filter(|_| is_cube && names.len() <= 8)?;
     let column =
@@ -18,18 +20,15 @@ pub fn formula(view: &View) -> Option<String> {
     if allowed.len().checked_pow(bits) != Some(view.count()) || !seen[0] {
         return None;
     }
-    let power = view.power_name()?;
-    let times = |factor: u32| affine([(i64::from(factor), power)], 0);
-    let (subject, values): (String, Vec<String>) = if view.symmetric {
+    let variable = view.power_name()?;
+    let power = Expr::name(variable);
+    let (times, digits) = (|by: u32| affine([(by.into(), &power)], 0), names.iter().map(|x| x.clone() & power.clone()));
+    let test = if view.symmetric {
         let weights: BTreeSet<u32> = allowed.iter().map(|digits| digits.count_ones()).collect();
-        let digits: Vec<String> = names.iter().map(|name| format!("({name} & {power})")).collect();
-        (digits.join(" + "), weights.into_iter().map(times).collect())
+        digits.reduce(|sum, digit| sum + digit)?.among(weights.into_iter().map(times), false)
     } else {
-        let tuple = |entry: &dyn Fn(usize) -> String| {
-            format!("({})", (0..names.len()).map(entry).collect::<Vec<_>>().join(", "))
-        };
-        let values = allowed.iter().map(|digits| tuple(&|axis| times(u32::from(digits >> axis & 1))));
-        (tuple(&|axis| format!("{} & {power}", names[axis])), values.collect())
+        let tuple = |digits: &u8| Expr::tuple((0..names.len()).map(|axis| times(u32::from(digits >> axis & 1))));
+        Expr::tuple(digits).among(allowed.iter().map(tuple), false)
     };
-    Some(format!("forall {power}: ispow({power}, 2) implies {subject} in {{{}}}", values.join(", ")))
+    Some(Expr::call("ispow", [power, 2.into()]).connect(Connective::Implies, test).quantified(false, &[variable]))
 }

@@ -1,14 +1,11 @@
 //! A set as a union of linear sets: a point plus the natural combinations of a few vectors (Ginsburg–Spanier).
 
+use grundy_rules::ast::Expr;
 use rustc_hash::FxHashMap;
 
 use super::examples::View;
-use crate::text::affine;
-
-/// So many points are always looked at. Of a large sample, a share is, so that the cost keeps in step with the table's.
-const FEW_POINTS: usize = 3000;
-const MOST_POINTS: usize = 50_000;
-const MOST_RAYS: usize = 16;
+use crate::formula::affine;
+use crate::tuning::{CONE_POINTS, CONE_RAYS};
 
 type Vector = Vec<u64>;
 
@@ -28,12 +25,14 @@ struct Set {
     /// For each point, the last call of [`Set::members`] that met it.
     stamps: Vec<u32>,
     stamp: u32,
+    /// Steps that the budget has not been told of.
+    work: u64,
 }
 
-pub fn formula(view: &View) -> Option<String> {
+pub fn formula(view: &View) -> Option<Expr> {
     let size = |point: &[u64]| point.iter().copied().max().unwrap_or(0);
     let reach = view.sample.reach()?;
-    let most = (view.count() >> (2 * view.dimension()).min(20)).clamp(FEW_POINTS, MOST_POINTS);
+    let most = (view.count() >> (2 * view.dimension()).min(20)).clamp(CONE_POINTS[0], CONE_POINTS[1]);
     let mut points: Vec<&[u64]> = view.representatives().filter(|point| size(point) <= reach).collect();
     let mut side = reach;
     if points.len() > most {
@@ -47,14 +46,15 @@ pub fn formula(view: &View) -> Option<String> {
             continue;
         }
         // A piece that starts this late cannot be told from an accident.
-        if cones.len() == (points.len() / 75).max(40) || 2 * size(apex) > side || view.budget.check().is_err() {
+        if cones.len() == (points.len() / 75).max(40) || 2 * size(apex) > side {
             return None;
         }
         cones.push(set.cover_from(apex, &points[index + 1..]));
+        view.budget.spend(std::mem::take(&mut set.work)).ok()?;
     }
     let lone = cones.iter().filter(|cone| cone.rays.is_empty()).count();
     let is_finite = points.iter().all(|point| 8 * size(point) <= reach);
-    (is_finite || lone * 8 <= points.len().max(8) && cones.len() * 3 <= points.len()).then(|| text(view, &cones))
+    (is_finite || lone * 8 <= points.len().max(8) && cones.len() * 3 <= points.len()).then(|| union(view, &cones))
 }
 
 impl Set {
@@ -69,6 +69,7 @@ impl Set {
             covered: vec![false; points.len()],
             stamps: vec![0; points.len()],
             stamp: 0,
+            work: 0,
         };
         set.indices = points.iter().map(|point| set.pack(point)).zip(0..).collect();
         (bits * dimension <= 128).then_some(set)
@@ -80,7 +81,7 @@ impl Set {
 
     /// The cone's points inside the box with their indices, if all of them are in the set.
     fn members(&mut self, apex: &[u64], rays: &[Vector]) -> Option<Vec<(u128, u32)>> {
-        self.stamp += 1;
+        (self.stamp, self.work) = (self.stamp + 1, self.work + 100);
         let (apex, rays) = (self.pack(apex), rays.iter().map(|ray| self.pack(ray)).collect::<Vec<_>>());
         let (mut members, mut next) = (vec![(apex, self.indices[&apex])], 0);
         while let Some(&(member, _)) = members.get(next) {
@@ -90,7 +91,7 @@ impl Set {
                     members.push((further, index));
                 }
             }
-            next += 1;
+            (next, self.work) = (next + 1, self.work + 15 * rays.len() as u64);
         }
         Some(members)
     }
@@ -103,7 +104,7 @@ impl Set {
         let mut rays: Vec<Vector> = Vec::new();
         for ray in later.iter().take((self.covered.len() / 8).max(400)).filter_map(towards) {
             // A long ray is seen only a few times, so it must be seen more often than a short one.
-            let often = if rays.len() < MOST_RAYS / 2 { 4 } else { 6 };
+            let often = if rays.len() < CONE_RAYS / 2 { 4 } else { 6 };
             if self.members(apex, std::slice::from_ref(&ray)).is_some_and(|members| members.len() >= often)
                 && !rays.iter().any(|known| is_multiple(&ray, known))
             {
@@ -113,7 +114,7 @@ impl Set {
         let lean = |ray: &Vector, axis: usize| (ray[axis] << 20) / ray.iter().sum::<u64>();
         let steepest = |axis| rays.iter().rev().max_by_key(|ray| lean(ray, axis)).cloned();
         let mut steep: Vec<Vector> = (0..apex.len()).filter_map(steepest).collect();
-        rays.truncate(MOST_RAYS - apex.len().min(4));
+        rays.truncate(CONE_RAYS - apex.len().min(4));
         steep.dedup();
         steep.retain(|ray| !rays.contains(ray));
         [rays, steep].concat()
@@ -151,22 +152,15 @@ fn is_multiple(long: &[u64], short: &[u64]) -> bool {
     long.iter().zip(short).all(|(long, short)| *long == factor * short)
 }
 
-fn text(view: &View, cones: &[Cone]) -> String {
-    if cones.is_empty() {
-        return "false".to_owned();
-    }
+fn union(view: &View, cones: &[Cone]) -> Expr {
     let rank = cones.iter().map(|cone| cone.rays.len()).max().unwrap_or(0);
-    let variables: Vec<String> = view.fresh_names().take(rank).collect();
+    let names: Vec<String> = view.fresh_names().take(rank).collect();
+    let variables: Vec<Expr> = names.iter().map(|name| Expr::name(name)).collect();
     let tuple = |cone: &Cone| {
         let entry =
             |axis: usize| affine(cone.rays.iter().map(|ray| ray[axis] as i64).zip(&variables), cone.apex[axis] as i64);
-        format!("({})", (0..view.dimension()).map(entry).collect::<Vec<_>>().join(", "))
+        Expr::tuple((0..view.dimension()).map(entry))
     };
-    let (subject, tuples) = (view.names().join(", "), cones.iter().map(tuple).collect::<Vec<_>>());
-    let body = if let [only] = &tuples[..] {
-        format!("({subject}) == {only}")
-    } else {
-        format!("({subject}) in {{{}}}", tuples.join(", "))
-    };
-    if rank == 0 { body } else { format!("exists {}: {body}", variables.join(", ")) }
+    let body = Expr::tuple(view.names()).among(cones.iter().map(tuple), false);
+    body.quantified(true, &names.iter().map(String::as_str).collect::<Vec<_>>())
 }

@@ -4,12 +4,12 @@
 //! (Quinlan's FOIL), and each is to cover as many of the members that are left as it can.
 
 use grundy_rules::Budget;
+use grundy_rules::ast::{Expr, Form};
+use grundy_rules::ir::Compare;
 
 use super::features::{Feature, Features, Shape};
-use crate::text::{affine, residue_test};
-
-const BEAM: usize = 5;
-const DEPTH: usize = 5;
+use crate::formula::{affine, residue_test};
+use crate::tuning::{BEAM, CLAUSE_LENGTH};
 
 /// A condition on one feature.
 #[derive(Clone, PartialEq)]
@@ -36,48 +36,51 @@ struct Clause {
     others: Vec<u32>,
 }
 
-struct Search<'a> {
+struct Beam<'a> {
     features: &'a Features,
     logarithms: Vec<f32>,
+    budget: &'a Budget,
 }
 
-/// `None` if there is none of at most about `longest` characters.
+/// `None` if there is none of at most about this size.
 pub fn formula(
     features: &Features,
     members: Vec<u32>,
     others: Vec<u32>,
     longest: usize,
     budget: &Budget,
-) -> Option<String> {
+) -> Option<Expr> {
     if members.is_empty() || others.is_empty() {
-        return Some((!members.is_empty()).to_string());
+        return Some(Expr::truth(!members.is_empty()));
     }
-    let search =
-        Search { features, logarithms: (0..=members.len() + others.len()).map(|count| (count as f32).ln()).collect() };
+    let beam = Beam {
+        features,
+        budget,
+        logarithms: (0..=members.len() + others.len()).map(|count| (count as f32).ln()).collect(),
+    };
     let (mut left, mut clauses, mut length) = (members.clone(), Vec::<Vec<Atom>>::new(), 0);
     while !left.is_empty() {
-        budget.check().ok()?;
-        let clause = search.best_clause(&left, &others)?;
-        let atoms = search.shortened(search.pruned(clause.atoms, &others), &clause.members, &others);
-        let (before, text) = (left.len(), search.text(&atoms).len() + 4);
-        left.retain(|&example| !search.holds(&atoms, example));
-        length += text;
+        let clause = beam.best_clause(&left, &others)?;
+        let atoms = beam.shortened(beam.pruned(clause.atoms, &others), &clause.members, &others);
+        let (before, size) = (left.len(), beam.conjunction(&atoms).size() + 4);
+        left.retain(|&example| !beam.holds(&atoms, example));
+        length += size;
         // Later clauses cover no more than this one did.
-        if length + left.len() / (before - left.len()) * text.min(25) > longest + 4 {
+        if length + left.len() / (before - left.len()) * size.min(25) > longest + 4 {
             return None;
         }
         clauses.push(atoms);
     }
     for index in (0..clauses.len()).rev() {
         let covered = |&example: &u32| {
-            clauses.iter().enumerate().any(|(other, atoms)| other != index && search.holds(atoms, example))
+            clauses.iter().enumerate().any(|(other, atoms)| other != index && beam.holds(atoms, example))
         };
         if members.iter().all(covered) {
             clauses.remove(index);
         }
     }
-    clauses.sort_by_key(|atoms| search.text(atoms).len());
-    Some(search.factored(clauses))
+    clauses.sort_by_key(|atoms| beam.conjunction(atoms).size());
+    Some(beam.factored(clauses))
 }
 
 impl Test {
@@ -92,7 +95,7 @@ impl Test {
     }
 }
 
-impl Search<'_> {
+impl Beam<'_> {
     fn holds(&self, atoms: &[Atom], example: u32) -> bool {
         atoms.iter().all(|atom| atom.test.holds(self.features.all[atom.feature].bins[example as usize]))
     }
@@ -101,9 +104,11 @@ impl Search<'_> {
         let mut beam = vec![Clause { atoms: Vec::new(), members: members.to_vec(), others: others.to_vec() }];
         let mut best: Option<(f32, Clause)> = None;
         let base = self.logarithms[members.len()] - self.logarithms[members.len() + others.len()];
-        for _ in 0..DEPTH {
+        for _ in 0..CLAUSE_LENGTH {
             let mut next = Vec::new();
             for clause in &beam {
+                let examples = clause.members.len() + clause.others.len();
+                self.budget.spend((self.features.all.len() * (500 + 2 * examples)) as u64).ok()?;
                 for atom in self.refinements(clause) {
                     let keep = |examples: &[u32]| {
                         examples
@@ -120,14 +125,16 @@ impl Search<'_> {
                 }
             }
             let worth = |clause: &Clause| {
-                self.gain(clause.members.len(), clause.others.len(), base) * brevity(self.text(&clause.atoms).len())
+                self.gain(clause.members.len(), clause.others.len(), base)
+                    * brevity(self.conjunction(&clause.atoms).size())
             };
             let mut next: Vec<(f32, Clause)> = next.into_iter().map(|clause| (worth(&clause), clause)).collect();
             next.sort_by(|a, b| b.0.total_cmp(&a.0));
             beam.clear();
             for (worth, clause) in next {
                 let to_beat = best.as_ref().map_or(0.0, |(best, _)| *best);
-                let promise = self.gain(clause.members.len(), 0, base) * brevity(self.text(&clause.atoms).len() + 10);
+                let promise =
+                    self.gain(clause.members.len(), 0, base) * brevity(self.conjunction(&clause.atoms).size() + 10);
                 if clause.others.is_empty() && worth > to_beat {
                     best = Some((worth, clause));
                 } else if promise > to_beat
@@ -244,12 +251,12 @@ impl Search<'_> {
         for index in 0..if atoms.len() > 1 { atoms.len() } else { 0 } {
             let mut best = atoms.remove(index);
             let unwanted: Vec<u32> = others.iter().copied().filter(|&example| self.holds(&atoms, example)).collect();
-            let (own, mut length) = (self.features.all[best.feature].length, self.atom_text(&best).len());
+            let (own, mut length) = (self.features.all[best.feature].length, self.condition(&best).size());
             for (feature, candidate) in self.features.all.iter().enumerate().filter(|(_, other)| other.length <= own) {
                 self.tests(candidate, members, &unwanted, &mut |kept, _, test| {
                     let atom = (kept == (members.len(), 0)).then(|| Atom { feature, test: test() });
-                    if let Some(atom) = atom.filter(|atom| self.atom_text(atom).len() < length) {
-                        (length, best) = (self.atom_text(&atom).len(), atom);
+                    if let Some(atom) = atom.filter(|atom| self.condition(atom).size() < length) {
+                        (length, best) = (self.condition(&atom).size(), atom);
                     }
                 });
             }
@@ -259,79 +266,80 @@ impl Search<'_> {
     }
 
     /// The disjunction, with the conditions that all clauses share said once.
-    fn factored(&self, mut clauses: Vec<Vec<Atom>>) -> String {
+    fn factored(&self, mut clauses: Vec<Vec<Atom>>) -> Expr {
         let shared: Vec<Atom> = clauses[0]
             .iter()
             .filter(|atom| clauses.len() > 1 && clauses.iter().all(|atoms| atoms.len() > 1 && atoms.contains(atom)))
             .cloned()
             .collect();
         clauses.iter_mut().for_each(|atoms| atoms.retain(|atom| !shared.contains(atom)));
-        let cases = clauses.iter().map(|atoms| self.text(atoms)).collect::<Vec<_>>().join(" or ");
-        if shared.is_empty() { cases } else { format!("{} and ({cases})", self.text(&shared)) }
+        Expr::all([self.conjunction(&shared), Expr::any(clauses.iter().map(|atoms| self.conjunction(atoms)))])
     }
 
-    fn text(&self, atoms: &[Atom]) -> String {
-        // Each condition as the sides of an equation, so that `a == b and b == c` can become `a == b == c`.
-        let mut chains: Vec<Vec<String>> = Vec::new();
-        for text in atoms.iter().map(|atom| self.atom_text(atom)) {
-            let sides: Vec<String> = text.split(" == ").map(str::to_owned).collect();
-            let joins = |chain: &&mut Vec<String>| {
-                chain.len() > 1
-                    && sides.len() == 2
-                    && !text.starts_with("not")
-                    && !chain[0].starts_with("not")
-                    && sides.iter().any(|side| chain.contains(side))
+    /// With equations that share a side joined, as in `a == b == c`.
+    fn conjunction(&self, atoms: &[Atom]) -> Expr {
+        let mut chains: Vec<Vec<Expr>> = Vec::new();
+        for condition in atoms.iter().map(|atom| self.condition(atom)) {
+            let sides = match condition.form {
+                Form::Chain(first, mut links) if matches!(links[..], [(Compare::Eq, _)]) => {
+                    vec![*first, links.remove(0).1]
+                }
+                _ => vec![condition],
             };
+            let joins = |chain: &&mut Vec<Expr>| chain.len() > 1 && sides.iter().any(|side| chain.contains(side));
             match chains.iter_mut().find(joins) {
                 Some(chain) => {
-                    let new: Vec<String> = sides.into_iter().filter(|side| !chain.contains(side)).collect();
+                    let new: Vec<Expr> = sides.into_iter().filter(|side| !chain.contains(side)).collect();
                     chain.extend(new);
-                    chain.sort_by_key(|side| (side.parse::<i64>().is_ok(), side.clone()));
+                    chain.sort_by_key(|side| (self.first_coordinate(side).unwrap_or(usize::MAX), side.size()));
                 }
                 None => chains.push(sides),
             }
         }
-        chains.iter().map(|chain| chain.join(" == ")).collect::<Vec<_>>().join(" and ")
+        Expr::all(chains.into_iter().filter_map(|chain| chain.into_iter().reduce(Expr::equals)))
     }
 
-    fn atom_text(&self, atom: &Atom) -> String {
-        let (terms, sign, bin) = match (&self.features.all[atom.feature].shape, &atom.test) {
-            (Shape::Truth(text), test) if test.holds(1) => return text.clone(),
-            (Shape::Truth(text), _) => {
-                return text.strip_suffix("% 2 == 0").map_or(format!("not {text}"), |count| format!("{count}% 2 == 1"));
+    fn first_coordinate(&self, term: &Expr) -> Option<usize> {
+        match &term.form {
+            Form::Call(_, arguments) => self.first_coordinate(arguments.first()?),
+            Form::Binary(_, a, b) => self.first_coordinate(a).or_else(|| self.first_coordinate(b)),
+            _ => self.features.coordinates.iter().position(|column| column.expr == *term),
+        }
+    }
+
+    fn condition(&self, Atom { feature, test }: &Atom) -> Expr {
+        let feature = &self.features.all[*feature];
+        let (op, bin) = match *test {
+            Test::Is(bin) => (Compare::Eq, bin),
+            Test::IsNot(bin) => (Compare::Ne, bin),
+            Test::AtMost(bin) => (Compare::Le, bin),
+            Test::AtLeast(bin) => (Compare::Ge, bin),
+            // Only truths and remainders get this test, and they look at all its bins.
+            Test::Among(_) => (Compare::Eq, 0),
+        };
+        let terms = match &feature.shape {
+            Shape::Truth(expr) => return if test.holds(1) { expr.clone() } else { !expr.clone() },
+            Shape::Remainder(expr, modulus) => {
+                return residue_test(expr, &(0..*modulus as u16).map(|bin| test.holds(bin)).collect::<Vec<_>>());
             }
-            (Shape::Remainder(text, modulus), test) => {
-                return residue_test(text, &(0..*modulus as u16).map(|bin| test.holds(bin)).collect::<Vec<_>>());
-            }
-            (Shape::NimSum(text), Test::Is(bin)) => return format!("{text} == {bin}"),
-            (Shape::NimSum(text), Test::IsNot(bin)) => return format!("{text} != {bin}"),
-            (Shape::Sum(terms), Test::Is(bin)) => (terms, "==", bin),
-            (Shape::Sum(terms), Test::IsNot(bin)) => (terms, "!=", bin),
-            (Shape::Sum(terms), Test::AtMost(bin)) => (terms, "<=", bin),
-            (Shape::Sum(terms), Test::AtLeast(bin)) => (terms, ">=", bin),
-            _ => unreachable!("no such test is offered"),
+            Shape::NimSum(expr) => return expr.clone().compare(op, u32::from(bin)),
+            Shape::Sum(terms) => terms,
         };
         let side = |sign: i64| {
-            terms.iter().filter(move |(factor, _)| factor * sign > 0).map(move |(factor, text)| (factor * sign, text))
+            terms.iter().filter(move |(factor, _)| factor * sign > 0).map(move |(factor, term)| (factor * sign, term))
         };
-        let (sign, constant) = match (sign, i64::from(*bin) - self.features.reach - 1) {
-            ("<=", -1) => ("<", 0),
-            (">=", 1) => (">", 0),
-            ("<=", 0) if side(-1).count() == 0 && self.features.all[atom.feature].bins.iter().all(|own| own >= bin) => {
-                ("==", 0)
-            }
+        let (op, constant) = match (op, i64::from(bin) - self.features.reach - 1) {
+            (Compare::Le, -1) => (Compare::Lt, 0),
+            (Compare::Ge, 1) => (Compare::Gt, 0),
+            (Compare::Le, 0) if side(-1).count() == 0 && feature.bins.iter().all(|&own| own >= bin) => (Compare::Eq, 0),
             other => other,
         };
-        let moves_left = constant < 0 && side(-1).count() > 0;
-        format!(
-            "{} {sign} {}",
-            affine(side(1), if moves_left { -constant } else { 0 }),
-            affine(side(-1), if moves_left { 0 } else { constant })
-        )
+        let (left, right) = if constant < 0 && side(-1).count() > 0 { (-constant, 0) } else { (0, constant) };
+        affine(side(1), left).compare(op, affine(side(-1), right))
     }
 }
 
-/// Discounts the worth of a longer text.
+/// Discounts the worth of a longer formula.
 fn brevity(length: usize) -> f32 {
     1.0 / (1.0 + length as f32 / 150.0)
 }

@@ -1,11 +1,12 @@
 //! A sample as the guessers see it, and labelled examples drawn from it.
 
+use grundy_rules::ast::Expr;
 use grundy_rules::eval::Evaluator;
 use grundy_rules::ir::Cond;
 use grundy_rules::{Budget, Game, Int};
 
-use crate::proof::Candidate;
-use crate::search::Sample;
+use crate::formula::{ClosedForm, Meaning, affine, coordinates};
+use crate::table::Sample;
 
 pub struct View<'a> {
     pub game: &'a Game,
@@ -81,16 +82,14 @@ impl<'a> View<'a> {
     }
 
     /// What the coordinates of [`View::representatives`] are called.
-    pub fn names(&self) -> Vec<String> {
-        let (names, all) = (&self.game.coordinates, self.game.coordinates.join(", "));
+    pub fn names(&self) -> Vec<Expr> {
+        let names = coordinates(self.game);
+        let [least, most] = ["min", "max"].map(|extreme| Expr::call(extreme, names.clone()));
+        let median = affine(names.iter().map(|name| (1, name)).chain([(-1, &least), (-1, &most)]), 0);
         match self.dimension() {
-            2 if self.sorts() => vec![format!("min({all})"), format!("max({all})")],
-            3 if self.sorts() => vec![
-                format!("min({all})"),
-                format!("({} - min({all}) - max({all}))", names.join(" + ")),
-                format!("max({all})"),
-            ],
-            _ => names.clone(),
+            2 if self.sorts() => vec![least, most],
+            3 if self.sorts() => vec![least, median, most],
+            _ => names,
         }
     }
 
@@ -164,16 +163,16 @@ impl Examples {
         self.labels.len()
     }
 
-    /// Adds some of the examples of `trial` that the candidate gets wrong, and says whether there were any. `None` if
-    /// there were so many that the candidate has only learnt its examples by heart.
-    pub fn add_mistakes(&mut self, trial: &Examples, candidate: &Candidate, budget: &Budget) -> Option<bool> {
+    /// Adds some of the examples of `trial` that the formula gets wrong, and says whether there were any. `None` if
+    /// there were so many that the formula has only learnt its examples by heart.
+    pub fn add_mistakes(&mut self, trial: &Examples, form: &ClosedForm, budget: &Budget) -> Option<bool> {
+        budget.spend((trial.len() * (300 + 4 * form.expr.size())) as u64).ok()?;
         let (mut evaluator, mut mistakes) = (Evaluator::new(&[], budget), Vec::new());
         for (point, &label) in trial.points.iter().zip(&trial.labels) {
             point.iter().enumerate().for_each(|(slot, &value)| evaluator.set(slot, value.into()));
-            let predicted = match candidate {
-                Candidate::Set { cond, .. } => evaluator.holds(cond).ok().map(i64::from),
-                Candidate::Function(term) => evaluator.number(term).ok().and_then(|value| value.to_i64()),
-                Candidate::Automaton(_) => None,
+            let predicted = match &form.meaning {
+                Meaning::Set { cond, .. } => evaluator.holds(cond).ok().map(i64::from),
+                Meaning::Function(term) => evaluator.number(term).ok().and_then(|value| value.to_i64()),
             };
             mistakes.extend((predicted != Some(label)).then_some((point, label)));
         }

@@ -2,17 +2,18 @@
 
 use grundy_automata::Numeration;
 use grundy_rules::Int;
+use grundy_rules::ast::Expr;
 use grundy_rules::ir::{Binary, Node, Predicate, Term, Unary};
 use rustc_hash::FxHashSet;
 
 use super::examples::{Examples, View};
-use crate::proof::rule_trees;
-use crate::text::affine;
+use crate::formula::{affine, coordinates};
+use crate::trees::rule_trees;
 
 /// An expression and its value at each example.
 #[derive(Clone)]
 pub struct Column {
-    pub text: String,
+    pub expr: Expr,
     pub values: Vec<i64>,
 }
 
@@ -20,13 +21,13 @@ pub struct Column {
 #[derive(Clone, PartialEq)]
 pub enum Shape {
     /// `Σ factor · term` is compared with a constant.
-    Sum(Vec<(i64, String)>),
-    /// The text is equal to a constant below 4, or not. Its order says nothing that a reader would see.
-    NimSum(String),
-    /// The text, which ends in `% m`, is in a set.
-    Remainder(String, i64),
-    /// The text is true or false.
-    Truth(String),
+    Sum(Vec<(i64, Expr)>),
+    /// The term is equal to a constant below 4, or not. Its order says nothing that a reader would see.
+    NimSum(Expr),
+    /// The term, which ends in `% m`, is in a set.
+    Remainder(Expr, i64),
+    /// The condition is true or false.
+    Truth(Expr),
 }
 
 pub struct Feature {
@@ -51,13 +52,26 @@ pub struct Features {
 }
 
 impl Column {
-    pub fn map(&self, text: String, change: impl Fn(i64) -> i64) -> Column {
-        Column { text, values: self.values.iter().map(|&value| change(value)).collect() }
+    pub fn map(&self, expr: Expr, change: impl Fn(i64) -> i64) -> Column {
+        Column { expr, values: self.values.iter().map(|&value| change(value)).collect() }
     }
 
-    fn fold(text: String, columns: &[Column], combine: fn(i64, i64) -> i64) -> Column {
+    /// `min`, `max`, or the sum or bitwise combination of the columns.
+    fn fold(op: Binary, columns: &[Column]) -> Column {
+        let (call, combine): (_, fn(i64, i64) -> i64) = match op {
+            Binary::Min => (Some("min"), i64::min),
+            Binary::Max => (Some("max"), i64::max),
+            Binary::Xor => (None, |a, b| a ^ b),
+            Binary::And => (None, |a, b| a & b),
+            _ => (None, |a, b| a + b),
+        };
+        let (first, terms) = (columns[0].expr.clone(), columns.iter().map(|column| column.expr.clone()));
+        let expr = match call {
+            Some(name) => Expr::call(name, terms),
+            None => terms.skip(1).fold(first, |all, term| all.binary(op, term)),
+        };
         let at = |index: usize| columns.iter().map(|column| column.values[index]).reduce(combine).unwrap_or(0);
-        Column { text, values: (0..columns[0].values.len()).map(at).collect() }
+        Column { expr, values: (0..columns[0].values.len()).map(at).collect() }
     }
 
     /// `Σ factor · column + constant`.
@@ -67,38 +81,32 @@ impl Column {
             values.iter_mut().zip(&column.values).for_each(|(sum, value)| *sum += factor * value);
         }
         Column {
-            text: affine(factors.iter().copied().zip(columns.iter().map(|column| &column.text)), constant),
+            expr: affine(factors.iter().copied().zip(columns.iter().map(|column| &column.expr)), constant),
             values,
         }
     }
 
-    /// The text, fit to be an operand of any operator.
-    pub fn operand(&self) -> String {
-        let mut depth = 0;
-        let loose = self.text.chars().any(|c| {
-            depth += i32::from(c == '(') - i32::from(c == ')');
-            depth == 0 && c == ' '
-        });
-        if loose { format!("({})", self.text) } else { self.text.clone() }
+    pub fn shifted(&self, by: i64) -> Column {
+        Column::linear(&[1], std::slice::from_ref(self), by)
     }
 
     fn modulo(&self, modulus: i64) -> Column {
-        self.map(format!("{} % {modulus}", self.operand()), |value| value.rem_euclid(modulus))
+        self.map(self.expr.clone() % modulus, |value| value.rem_euclid(modulus))
+    }
+
+    fn divided(&self, divisor: i64) -> Column {
+        self.map(self.expr.clone() / divisor, |value| value.div_euclid(divisor))
     }
 
     fn call(&self, op: Unary) -> Column {
-        self.map(format!("{}({})", op.name(), self.text), |value| {
+        self.map(Expr::call(op.name(), [self.expr.clone()]), |value| {
             op.apply(&value.into()).ok().and_then(|value| value.to_i64()).unwrap_or(0)
         })
     }
 }
 
-fn joined(columns: &[Column], separator: &str) -> String {
-    columns.iter().map(|column| column.text.as_str()).collect::<Vec<_>>().join(separator)
-}
-
 fn nim_sum(columns: &[Column]) -> Column {
-    Column::fold(columns.iter().map(Column::operand).collect::<Vec<_>>().join(" xor "), columns, |a, b| a ^ b)
+    Column::fold(Binary::Xor, columns)
 }
 
 /// The vectors with entries up to `size`, no common factor, and a positive first entry.
@@ -115,13 +123,13 @@ fn directions(dimension: usize, size: i64) -> impl Iterator<Item = Vec<i64>> {
 impl Features {
     pub fn new(view: &View, examples: &Examples, periods: &[i64], numeration: Option<&Numeration>) -> Features {
         let dimension = view.dimension();
-        let column = |text: &String, at: &dyn Fn(&Vec<i64>) -> i64| Column {
-            text: text.clone(),
+        let column = |expr: &Expr, at: &dyn Fn(&Vec<i64>) -> i64| Column {
+            expr: expr.clone(),
             values: examples.points.iter().map(at).collect(),
         };
         let coordinates: Vec<Column> =
-            view.game.coordinates.iter().enumerate().map(|(axis, name)| column(name, &|point| point[axis])).collect();
-        let ranked = |(rank, name): (usize, &String)| column(name, &|point| *point.clone().select_nth_unstable(rank).1);
+            coordinates(view.game).iter().enumerate().map(|(axis, name)| column(name, &|point| point[axis])).collect();
+        let ranked = |(rank, name): (usize, &Expr)| column(name, &|point| *point.clone().select_nth_unstable(rank).1);
         let sorted = view.names().iter().enumerate().filter(|_| view.sorts()).map(ranked).collect();
         let reach = (view.sample.reach().unwrap_or(256) as i64 / 2).clamp(2, 128);
         let mut features =
@@ -141,29 +149,22 @@ impl Features {
     /// The values of cyclic Nimhoff (Fraenkel and Lorberbom): Nim on blocks of `size`, plus the total modulo that.
     pub fn nimhoff(&self, size: i64) -> Column {
         let all = &self.coordinates;
-        let block = |column: &Column| column.map(format!("{} // {size}", column.text), |value| value / size);
-        let blocks = nim_sum(&all.iter().map(block).collect::<Vec<_>>());
-        let rest = Column::fold(joined(all, " + "), all, |a, b| a + b).modulo(size);
-        let text = format!("{size}({}) + {}", blocks.text, rest.text);
-        Column { text, ..Column::linear(&[size, 1], &[blocks, rest], 0) }
+        let blocks = nim_sum(&all.iter().map(|column| column.divided(size)).collect::<Vec<_>>());
+        Column::linear(&[size, 1], &[blocks, Column::fold(Binary::Add, all).modulo(size)], 0)
     }
 
     /// Single coordinates, extremes, totals and distances; and the gaps between neighbours in the tuple.
     fn simple_terms(&self) -> (Vec<Column>, Vec<Column>) {
         let (all, mut simple) = (&self.coordinates, self.coordinates.clone());
         if all.len() > 1 {
-            simple.push(Column::fold(format!("min({})", joined(all, ", ")), all, i64::min));
-            simple.push(Column::fold(format!("max({})", joined(all, ", ")), all, i64::max));
-            simple.push(Column::fold(joined(all, " + "), all, |a, b| a + b));
+            simple.extend([Binary::Min, Binary::Max, Binary::Add].map(|op| Column::fold(op, all)));
         }
         let mut gaps: Vec<Column> = all.windows(2).map(|pair| Column::linear(&[-1, 1], pair, 0)).collect();
         for (i, j) in (0..all.len().min(5)).flat_map(|j| (0..j).map(move |i| (i, j))) {
             let pair = [all[i].clone(), all[j].clone()];
             simple.extend([Column::linear(&[1, -1], &pair, 0), Column::linear(&[1, -1], &pair, 0).call(Unary::Abs)]);
             if (3..=4).contains(&all.len()) {
-                simple.push(Column::linear(&[1, 1], &pair, 0));
-                simple.push(Column::fold(format!("min({})", joined(&pair, ", ")), &pair, i64::min));
-                simple.push(Column::fold(format!("max({})", joined(&pair, ", ")), &pair, i64::max));
+                simple.extend([Binary::Add, Binary::Min, Binary::Max].map(|op| Column::fold(op, &pair)));
             }
         }
         if all.len() > 2 {
@@ -179,11 +180,11 @@ impl Features {
         let terms = factors
             .iter()
             .copied()
-            .zip(columns.iter().map(|column| column.text.clone()))
+            .zip(columns.iter().map(|column| column.expr.clone()))
             .filter(|(factor, _)| *factor != 0);
         let bins =
             sum.values.iter().map(|value| (value + self.reach + 1).clamp(0, 2 * self.reach + 2) as u16).collect();
-        self.all.push(Feature { shape: Shape::Sum(terms.collect()), bins, length: sum.text.len() + 4 });
+        self.all.push(Feature { shape: Shape::Sum(terms.collect()), bins, length: sum.expr.size() + 4 });
     }
 
     fn add_sums(&mut self, simple: &[Column], dimension: usize) {
@@ -191,7 +192,7 @@ impl Features {
             let size = [0, 1, 4, 2].get(columns.len()).copied().unwrap_or(1);
             directions(columns.len().min(5), size).for_each(|factors| self.add_sum(&factors, &columns));
         }
-        for column in simple.iter().filter(|column| column.operand() == column.text) {
+        for column in simple.iter().filter(|column| column.expr.is_word()) {
             self.add_sum(&[1], std::slice::from_ref(column));
             for coordinate in self.coordinates.clone().into_iter().filter(|_| dimension > 2) {
                 self.add_sum(&[1, -1], &[coordinate, column.clone()]);
@@ -202,12 +203,7 @@ impl Features {
     fn add_remainders(&mut self, simple: &[Column], moduli: &[i64]) {
         for (column, &modulus) in simple.iter().flat_map(|column| moduli.iter().map(move |modulus| (column, modulus))) {
             let remainder = column.modulo(modulus);
-            let bins = remainder.values.iter().map(|&value| value as u16).collect();
-            self.all.push(Feature {
-                shape: Shape::Remainder(remainder.text.clone(), modulus),
-                bins,
-                length: remainder.text.len() + 4,
-            });
+            self.add_remainder(&remainder, modulus, 4);
             self.remainders.push(remainder);
         }
         let all = self.coordinates.clone();
@@ -215,16 +211,12 @@ impl Features {
             for &modulus in moduli {
                 self.add_sum(&[1, -1], &[all[i].modulo(modulus), all[j].modulo(modulus)]);
             }
-            self.add_sum(
-                &[1, -1],
-                &[i, j].map(|axis| all[axis].map(format!("{} // 2", all[axis].text), |value| value / 2)),
-            );
+            self.add_sum(&[1, -1], &[i, j].map(|axis| all[axis].divided(2)));
         }
     }
 
     fn add_nim_sums(&mut self, view: &View, gaps: &[Column], periods: &[i64]) {
         let all = self.coordinates.clone();
-        let shifted = |column: &Column, shift: i64| Column::linear(&[1], std::slice::from_ref(column), shift);
         let mut lists: Vec<Vec<Column>> = Vec::new();
         if all.len() <= 4 {
             // Each coordinate is left out, or shifted by -1, 0 or 1.
@@ -232,13 +224,13 @@ impl Features {
                 all.iter()
                     .zip(0..)
                     .filter_map(|(column, place)| {
-                        Some(shifted(column, (index >> (2 * place) & 3).checked_sub(1)? as i64 - 1))
+                        Some(column.shifted((index >> (2 * place) & 3).checked_sub(1)? as i64 - 1))
                     })
                     .collect()
             };
             lists.extend((0..1 << (2 * all.len())).map(choose));
         } else {
-            lists.extend([-1, 0, 1].map(|shift| all.iter().map(|column| shifted(column, shift)).collect()));
+            lists.extend([-1, 0, 1].map(|shift| all.iter().map(|column| column.shifted(shift)).collect()));
         }
         lists.extend(periods.iter().map(|&period| all.iter().map(|column| column.modulo(period)).collect()));
         if let Ok(periods) = <&[i64; 2]>::try_from(periods) {
@@ -246,11 +238,8 @@ impl Features {
         }
         // Coins on a strip: every other gap, counted from the top.
         for shift in [0, -1] {
-            let steps = std::iter::once(all[0].clone()).chain(
-                gaps.iter()
-                    .take(all.len() - 1)
-                    .map(|gap| gap.map(affine([(1, &gap.text)], shift), |value| value + shift)),
-            );
+            let steps =
+                [all[0].clone()].into_iter().chain(gaps.iter().take(all.len() - 1).map(|gap| gap.shifted(shift)));
             lists.push(steps.skip((all.len() + 1) % 2).step_by(2).collect());
         }
         lists.push(all.iter().step_by(2).cloned().collect());
@@ -261,9 +250,9 @@ impl Features {
         };
         lists.extend(view.sample.capped.contains(&true).then(|| all.iter().enumerate().map(left).collect()));
         self.nim_sums = lists.iter().filter(|list| list.len() > 1).map(|list| nim_sum(list)).collect();
-        for Column { text, values } in &self.nim_sums {
+        for Column { expr, values } in &self.nim_sums {
             let bins = values.iter().map(|&value| if (0..4).contains(&value) { value as u16 } else { 4 }).collect();
-            self.all.push(Feature { shape: Shape::NimSum(text.clone()), bins, length: text.len() + 12 });
+            self.all.push(Feature { shape: Shape::NimSum(expr.clone()), bins, length: expr.size() + 12 });
         }
     }
 
@@ -282,50 +271,40 @@ impl Features {
                 }
             }
         }
-        let test = |op: Predicate, column: &Column, base: i64| {
-            let text = if op == Predicate::Fib {
-                format!("isfib({})", column.text)
-            } else {
-                format!("ispow({}, {base})", column.text)
-            };
-            column.map(text, |value| i64::from(op.apply(&value.into(), &base.into()) == Ok(true)))
-        };
-        let mut truths = Vec::new();
         let distance = simple.last().filter(|_| all.len() == 2).or(gaps.last());
         for column in all.iter().chain(distance) {
-            for shift in if all.len() == 1 { -2..=2 } else { 0..=1 } {
-                let shifted = column.map(affine([(1, &column.text)], shift), |value| value + shift);
-                truths.extend([
-                    test(Predicate::Pow, &shifted, 2),
-                    test(Predicate::Pow, &shifted, 3),
-                    test(Predicate::Fib, &shifted, 0),
-                ]);
-                truths.push(test(Predicate::Pow, &shifted.call(Unary::Lowbit), 4));
+            for shifted in if all.len() == 1 { -2..=2 } else { 0..=1 }.map(|by| column.shifted(by)) {
+                [Some(2), Some(3), None].into_iter().for_each(|base| self.add_power(&shifted, base));
+                self.add_power(&shifted.call(Unary::Lowbit), Some(4));
             }
-            truths.push(
-                column.call(Unary::Popcount).map(format!("popcount({}) % 2 == 0", column.text), |count| 1 - count % 2),
-            );
+            self.add_remainder(&column.call(Unary::Popcount).modulo(2), 2, 9);
         }
-        truths.into_iter().for_each(|truth| self.add_truth(truth));
     }
 
-    fn add_truth(&mut self, Column { text, values }: Column) {
+    /// Whether the column is a power of the base, or without one a Fibonacci number.
+    fn add_power(&mut self, column: &Column, base: Option<i64>) {
+        let (op, name) = if base.is_some() { (Predicate::Pow, "ispow") } else { (Predicate::Fib, "isfib") };
+        let expr = Expr::call(name, [column.expr.clone()].into_iter().chain(base.map(Expr::from)));
+        let holds = |&value: &i64| u16::from(op.apply(&value.into(), &base.unwrap_or(0).into()) == Ok(true));
+        let bins = column.values.iter().map(holds).collect();
+        self.all.push(Feature { length: expr.size() + 4, shape: Shape::Truth(expr), bins });
+    }
+
+    fn add_remainder(&mut self, Column { expr, values }: &Column, modulus: i64, penalty: usize) {
         let bins = values.iter().map(|&value| value as u16).collect();
-        self.all.push(Feature { length: text.len() + 4, shape: Shape::Truth(text), bins });
+        self.all.push(Feature { shape: Shape::Remainder(expr.clone(), modulus), bins, length: expr.size() + penalty });
     }
 
     /// Conditions that are too many to try before the numeration is known.
     fn add_digits_of(&mut self, numeration: &Numeration) {
         let all: Vec<Column> = self.coordinates.iter().take(4).cloned().collect();
-        let shifts =
-            |column: &Column| [-2, -1, 0, 1, 2].map(|by| Column::linear(&[1], std::slice::from_ref(column), by));
-        let mut terms: Vec<Column> = all.iter().flat_map(shifts).collect();
+        let mut terms: Vec<Column> = all.iter().flat_map(|column| (-2..=2).map(|by| column.shifted(by))).collect();
         for pair in (0..all.len()).flat_map(|j| (0..j).map(move |i| [i, j])) {
             let pair = pair.map(|axis| all[axis].clone());
             terms.extend([[1, 1], [1, -1]].map(|factors| Column::linear(&factors, &pair, 0)));
             if numeration.radix() == Some(2) {
                 terms.push(nim_sum(&pair));
-                self.add_sum(&[1], &[Column::fold(format!("({})", joined(&pair, " & ")), &pair, |a, b| a & b)]);
+                self.add_sum(&[1], &[Column::fold(Binary::And, &pair)]);
             }
         }
         terms.extend((all.len() > 2 && numeration.radix() == Some(2)).then(|| nim_sum(&all)));
@@ -336,14 +315,9 @@ impl Features {
                 all.iter().for_each(|other| self.add_sum(&[1, -1], &[other.clone(), term.call(op)]));
             }
             if let Some(radix) = numeration.radix().map(Int::from) {
-                let is_even = |value: i64| {
-                    Binary::Valuation
-                        .apply(&value.into(), &radix)
-                        .is_ok_and(|count| count.to_i64().unwrap_or(0) % 2 == 0)
-                };
-                self.add_truth(
-                    term.map(format!("valuation({}, {radix}) % 2 == 0", term.text), |value| is_even(value).into()),
-                );
+                let count = |value: i64| Binary::Valuation.apply(&value.into(), &radix).ok()?.to_i64();
+                let expr = Expr::call("valuation", [term.expr.clone(), radix.clone().into()]);
+                self.add_remainder(&term.map(expr, |value| count(value).unwrap_or(0)).modulo(2), 2, 9);
             }
         }
     }

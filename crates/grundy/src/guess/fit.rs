@@ -4,8 +4,7 @@
 //! that is exactly right most often wins. Neighbourhoods are also taken within a residue class, where pieces interleave.
 
 use super::features::Column;
-
-const LARGEST_DENOMINATOR: i64 = 64;
+use crate::tuning;
 
 #[derive(Clone, PartialEq)]
 pub struct Plane {
@@ -63,7 +62,7 @@ fn rounded(slopes: &[f64], axes: &[Column], labels: &[i64], group: &[usize]) -> 
         return None;
     }
     // A large denominator fits a few points by accident.
-    let mut fractions = (1..=LARGEST_DENOMINATOR.min(group.len() as i64 / 2 + 1)).flat_map(|denominator| {
+    let mut fractions = (1..=tuning::DENOMINATOR.min(group.len() as i64 / 2 + 1)).flat_map(|denominator| {
         let nearest: Vec<i64> = slopes.iter().map(|slope| (slope * denominator as f64).round() as i64).collect();
         // Across a thin piece the slope is known only roughly.
         let nudges = (0..axes.len()).flat_map(|axis| [(axis, -1), (axis, 1)]).filter(move |_| denominator > 8);
@@ -95,16 +94,18 @@ impl Plane {
         if self.denominator == 1 {
             return numerator;
         }
-        let (m, plain) = (self.denominator, format!("{} // {}", numerator.operand(), self.denominator));
+        let (m, plain) = (self.denominator, numerator.expr.clone() / self.denominator);
         let (whole, part): (Vec<i64>, Vec<i64>) = self.factors.iter().map(|factor| (factor / m, factor % m)).unzip();
         // -(x // m) is (m - 1 - x) // m.
         let sign = if part.iter().all(|&factor| factor <= 0) { -1 } else { 1 };
         let constant = if sign < 0 { m - 1 - self.constant } else { self.constant };
         let inner =
             Column::linear(&part.iter().map(|factor| factor * sign).collect::<Vec<_>>(), axes, constant.rem_euclid(m));
-        let wholes = Column::linear(&whole, axes, sign * constant.div_euclid(m)).text;
-        let split = format!("{wholes} {} {} // {m}", if sign < 0 { '-' } else { '+' }, inner.operand());
-        let text = if split.len() <= plain.len() + 4 && !split.starts_with(['-', '0']) { split } else { plain };
-        numerator.map(text, |value| value.div_euclid(m))
+        let (shift, inner) = (sign * constant.div_euclid(m), inner.expr / m);
+        let wholes = Column::linear(&whole, axes, shift).expr;
+        let split = if sign < 0 { wholes - inner } else { wholes + inner };
+        let starts_well = shift > 0 || whole.iter().any(|&factor| factor > 0);
+        let expr = if starts_well && split.size() <= plain.size() + 4 { split } else { plain };
+        numerator.map(expr, |value| value.div_euclid(m))
     }
 }

@@ -3,21 +3,29 @@
 //! The sample is cut into rows along one free axis, and each row is described by its period and its exceptions. The
 //! other axes must be capped, or periodic themselves, so that there are only finitely many different rows.
 
-use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
+use grundy_rules::ast::Expr;
+use grundy_rules::ir::Compare;
+
 use super::examples::View;
-use crate::search::self_matches;
-use crate::text::{affine, any, both, cases, one_of, residue_test};
+use crate::formula::{Repeat, among, cases, coordinates, grouped, one_of, set_row, values_row};
+use crate::tuning;
 
-const MOST_ROWS: usize = 700;
-const LONGEST: usize = 200_000;
-
-/// From `start` on, a sequence repeats with this period.
-#[derive(Clone, Copy)]
-pub struct Repeat {
-    pub start: usize,
-    pub period: usize,
+/// For each shift, how long the word matches itself when so shifted (the Z-function); 0 for shift 0.
+pub fn self_matches<T: PartialEq>(word: &[T]) -> Vec<usize> {
+    let (mut matches, mut from, mut to) = (vec![0; word.len()], 0, 0);
+    for shift in 1..word.len() {
+        let mut length = if shift < to { matches[shift - from].min(to - shift) } else { 0 };
+        while word.get(shift + length).is_some_and(|letter| *letter == word[length]) {
+            length += 1;
+        }
+        matches[shift] = length;
+        if shift + length > to {
+            (from, to) = (shift, shift + length);
+        }
+    }
+    matches
 }
 
 /// The repetition that describes the word most briefly, if it fills half of it and is seen three times.
@@ -53,8 +61,8 @@ fn digest(value: impl Hash) -> u64 {
     rustc_hash::FxBuildHasher.hash_one(value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-pub fn formula(view: &View, periods: &[Option<Repeat>]) -> Option<String> {
-    let (sample, names, dimension) = (view.sample, &view.game.coordinates, view.dimension());
+pub fn formula(view: &View, periods: &[Option<Repeat>]) -> Option<Expr> {
+    let (sample, names, dimension) = (view.sample, coordinates(view.game), view.dimension());
     let axis = (0..dimension).rev().find(|&axis| !sample.capped[axis])?;
     // How many values of each other axis give different rows.
     let extent = |other: usize| match periods[other] {
@@ -66,7 +74,7 @@ pub fn formula(view: &View, periods: &[Option<Repeat>]) -> Option<String> {
     let count = extents
         .iter()
         .try_fold(1usize, |count, &extent| count.checked_mul(extent))
-        .filter(|&count| count <= MOST_ROWS && is_affordable(view, count as u64 * (sample.to[axis] + 1)))?;
+        .filter(|&count| count <= tuning::PERIODIC_ROWS && is_affordable(view, count as u64 * (sample.to[axis] + 1)))?;
     let mut rows: Vec<Vec<Option<u64>>> = vec![vec![None; sample.to[axis] as usize + 1]; count];
     for point in sample.points() {
         let place = |row: usize, (other, &extent): (usize, &usize)| {
@@ -78,9 +86,9 @@ pub fn formula(view: &View, periods: &[Option<Repeat>]) -> Option<String> {
             rows[row][point[axis] as usize] = Some(point.get(dimension).copied().unwrap_or(1));
         }
     }
-    let mut texts = Vec::new();
+    let mut formulas = Vec::new();
     for (index, row) in rows.iter().enumerate() {
-        view.budget.check().ok()?;
+        view.budget.spend(40 * row.len() as u64).ok()?;
         let mut tuple: Vec<u64> = (0..dimension)
             .map(|other| (index / extents[other + 1..].iter().product::<usize>() % extents[other]) as u64)
             .collect();
@@ -88,114 +96,37 @@ pub fn formula(view: &View, periods: &[Option<Repeat>]) -> Option<String> {
             tuple[axis] = value as u64;
             view.is_position(&tuple)
         };
-        texts.push(if view.has_values() {
-            values_row(&names[axis], row)?
-        } else {
-            set_row(&names[axis], row, &mut is_position)?
+        let step = |pair: &[Option<u64>]| (pair[0].is_some(), pair[0].zip(pair[1]).map(|(a, b)| b as i64 - a as i64));
+        formulas.push(match view.has_values() {
+            true => values_row(&names[axis], repeat(&row.windows(2).map(step).collect::<Vec<_>>())?, &|at| row[at])?,
+            false => set_row(&names[axis], repeat(row)?, &|at| row[at].is_some(), &mut is_position),
         });
     }
     // Fold the axes away from the last to the first, saying equal rows once.
     for other in (0..dimension).rev().filter(|&other| other != axis) {
         let repeat = periods[other].filter(|_| !sample.capped[other]);
-        texts =
-            texts.chunks(extents[other]).map(|rows| merge(&names[other], repeat, rows, view.has_values())).collect();
+        let merged = formulas.chunks(extents[other]).map(|rows| merge(&names[other], repeat, rows, view.has_values()));
+        formulas = merged.collect::<Option<_>>()?;
     }
-    texts.pop().filter(|text| text.len() <= LONGEST)
+    formulas.pop().filter(|formula| formula.size() <= tuning::PERIODIC_FORMULA)
 }
 
-/// The keys that have each value, by value.
-fn grouped<V: Ord>(pairs: impl IntoIterator<Item = (usize, V)>) -> Vec<(V, Vec<u64>)> {
-    let mut groups: BTreeMap<V, Vec<u64>> = BTreeMap::new();
-    pairs.into_iter().for_each(|(key, value)| groups.entry(value).or_default().push(key as u64));
-    let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_key(|(_, keys)| keys[0]);
-    groups
-}
-
-fn among(subject: &str, keys: &[u64], count: usize) -> String {
-    let mut kept = vec![false; count];
-    keys.iter().for_each(|&key| kept[key as usize] = true);
-    residue_test(subject, &kept)
-}
-
-/// One text for the rows at each value of the coordinate `name`.
-fn merge(name: &str, repeat: Option<Repeat>, rows: &[String], values: bool) -> String {
+/// One formula for the rows at each value of the coordinate `name`.
+fn merge(name: &Expr, repeat: Option<Repeat>, rows: &[Expr], values: bool) -> Option<Expr> {
     let start = repeat.map_or(rows.len(), |repeat| repeat.start);
     let early = |keys: &[u64]| if repeat.is_some() { one_of(name, keys, false) } else { among(name, keys, start) };
-    let mut guarded: Vec<(String, String)> = grouped(rows[..start].iter().enumerate())
-        .into_iter()
-        .map(|(text, keys)| (early(&keys), text.clone()))
-        .collect();
+    let mut guarded: Vec<(Expr, Expr)> =
+        grouped(rows[..start].iter().enumerate()).into_iter().map(|(row, keys)| (early(&keys), row.clone())).collect();
     if let Some(Repeat { period, .. }) = repeat {
-        let late = if start == 0 || values { "true".to_owned() } else { format!("{name} >= {start}") };
-        for (text, mut keys) in grouped((start..rows.len()).map(|value| (value % period, &rows[value]))) {
-            keys.sort_unstable();
-            guarded.push((both(&late, &among(&format!("{name} % {period}"), &keys, period)), text.clone()));
+        let late = (start > 0 && !values).then(|| name.clone().compare(Compare::Ge, start));
+        for (row, keys) in grouped((start..rows.len()).map(|value| (value % period, &rows[value]))) {
+            let guard = late.clone().into_iter().chain([among(&(name.clone() % period), &keys, period)]);
+            guarded.push((Expr::all(guard), row.clone()));
         }
     }
-    if values { cases(&guarded) } else { any(guarded.iter().map(|(guard, text)| both(guard, text))) }
-}
-
-fn set_row(name: &str, row: &[Option<u64>], is_position: &mut dyn FnMut(usize) -> bool) -> Option<String> {
-    let Repeat { start, period } = repeat(row)?;
-    let mut kept = vec![false; period];
-    (start..start + period).for_each(|value| kept[value % period] = row[value].is_some());
-    let pattern = residue_test(&format!("{name} % {period}"), &kept);
-    let differ = (0..start).filter(|&value| row[value].is_some() != kept[value % period]);
-    let (extra, missing): (Vec<usize>, Vec<usize>) =
-        differ.filter(|&value| is_position(value)).partition(|&value| row[value].is_some());
-    let listed = |values: &[usize], negated: bool| match values {
-        [] => negated.to_string(),
-        _ => one_of(name, &values.iter().map(|&value| value as u64).collect::<Vec<_>>(), negated),
-    };
-    let by_exceptions = any([listed(&extra, false), both(&pattern, &listed(&missing, true))]);
-    let Some(last) = missing.last() else { return Some(by_exceptions) };
-    let early: Vec<usize> =
-        (0..start).filter(|&value| row[value].is_some() && (value < *last || !kept[value % period])).collect();
-    let by_threshold = any([listed(&early, false), both(&format!("{name} > {last}"), &pattern)]);
-    [by_exceptions, by_threshold].into_iter().min_by_key(String::len)
-}
-
-fn values_row(name: &str, row: &[Option<u64>]) -> Option<String> {
-    if row.iter().all(Option::is_none) {
-        return Some("0".to_owned());
+    if values {
+        cases(guarded)
+    } else {
+        Some(Expr::any(guarded.into_iter().map(|(guard, row)| Expr::all([guard, row]))))
     }
-    let steps: Vec<(bool, Option<i64>)> = row
-        .windows(2)
-        .map(|pair| (pair[0].is_some(), pair[0].zip(pair[1]).map(|(a, b)| b as i64 - a as i64)))
-        .collect();
-    let Repeat { start, period } = repeat(&steps)?;
-    let cycle = || (start..start + period).filter_map(|at| Some((at, row[at]? as i64)));
-    let saltus = cycle().next().map_or(Some(0), |(at, value)| Some(row[at + period]? as i64 - value))?;
-    // The growth is put down either to whole periods, or to a multiple of the heap.
-    let by_periods = (
-        if saltus == 0 { String::new() } else { affine([(saltus, format!("({name} // {period})"))], 0) },
-        period as i64,
-        saltus,
-    );
-    let by_slope = (saltus != 0 && saltus % period as i64 == 0)
-        .then(|| (affine([(saltus / period as i64, name)], 0), 1, saltus / period as i64));
-    let describe = |(trend, unit, rise): (String, i64, i64)| {
-        let rest = |at: usize, value: i64| value - at as i64 / unit * rise;
-        let mut table = vec![None; period];
-        cycle().for_each(|(at, value)| table[at % period] = Some(rest(at, value)));
-        let mut groups = grouped(table.iter().enumerate().filter_map(|(residue, rest)| Some((residue, (*rest)?))));
-        groups.sort_by_key(|(_, keys)| keys.len());
-        let remainder = format!("{name} % {period}");
-        let value = |rest: i64| affine((!trend.is_empty()).then_some((1, &trend)), rest);
-        // The table may be a remainder itself, by a divisor of the period.
-        let is_remainder =
-            |&q: &usize| period % q == 0 && table.iter().enumerate().all(|(at, rest)| *rest == Some((at % q) as i64));
-        let regular: Vec<(String, String)> = match (2..=period).find(is_remainder) {
-            Some(q) if trend.is_empty() => vec![(String::new(), format!("{name} % {q}"))],
-            Some(q) => vec![(String::new(), format!("{trend} + {name} % {q}"))],
-            None => groups.iter().map(|(rest, keys)| (among(&remainder, keys, period), value(*rest))).collect(),
-        };
-        let odd = (0..start)
-            .filter_map(|at| Some((at, row[at]?)))
-            .filter(|&(at, own)| table[at % period] != Some(rest(at, own as i64)));
-        let exceptions = grouped(odd).into_iter().map(|(own, keys)| (one_of(name, &keys, false), own.to_string()));
-        cases(&exceptions.chain(regular).collect::<Vec<_>>())
-    };
-    by_slope.into_iter().chain([by_periods]).map(describe).min_by_key(String::len)
 }

@@ -1,14 +1,15 @@
 //! A Grundy function as a few expressions, each right somewhere, and guards that tell where.
 
+use grundy_rules::ast::Expr;
+
 use super::cover;
 use super::examples::{Examples, View};
 use super::features::{Column, Features};
 use super::fit::{Plane, planes};
-use crate::text::{affine, cases};
+use crate::formula::{cases, condition};
+use crate::tuning;
 
-const MOST_PIECES: usize = 7;
-
-pub fn formula(view: &View, examples: &Examples, features: &mut Features, longest: usize) -> Option<String> {
+pub fn formula(view: &View, examples: &Examples, features: &mut Features, longest: usize) -> Option<Expr> {
     let labels = &examples.labels;
     let axes = if features.sorted.is_empty() { features.coordinates.clone() } else { features.sorted.clone() };
     let (mut pieces, fitted) = choose(view, labels, &axes, features)?;
@@ -27,7 +28,7 @@ pub fn formula(view: &View, examples: &Examples, features: &mut Features, longes
     let (mut left, mut list): (Vec<u32>, _) = ((0..labels.len() as u32).collect(), Vec::new());
     while pieces.len() > 1 {
         let is_right = |piece: &Column, example: u32| piece.values[example as usize] == labels[example as usize];
-        let mut best: Option<(usize, String)> = None;
+        let mut best: Option<(usize, Expr)> = None;
         for (index, piece) in pieces.iter().enumerate() {
             let alone = |&example: &u32| {
                 pieces.iter().enumerate().all(|(other, piece)| other == index || !is_right(piece, example))
@@ -36,22 +37,22 @@ pub fn formula(view: &View, examples: &Examples, features: &mut Features, longes
                 left.iter().copied().filter(alone).collect(),
                 left.iter().copied().filter(|&example| !is_right(piece, example)).collect(),
             );
-            let to_beat = best.as_ref().map_or(longest / 3, |(_, guard)| guard.len() - 1);
+            let to_beat = best.as_ref().map_or(longest / 3, |(_, guard)| guard.size() - 1);
             best = cover::formula(features, needed, wrong, to_beat, view.budget)
-                .filter(|guard| guard.len() <= to_beat)
+                .filter(|guard| guard.size() <= to_beat)
                 .map(|guard| (index, guard))
                 .or(best);
         }
         let (index, guard) = best?;
-        let cond = view.game.parse_condition("guard", &guard).ok()?;
+        let cond = condition(view.game, &guard)?;
         left.retain(|&example| {
             let point: Vec<_> = examples.points[example as usize].iter().map(|&value| value.into()).collect();
             grundy_rules::eval::Evaluator::new(&point, view.budget).holds(&cond) == Ok(false)
         });
-        list.extend(Some((guard, pieces.remove(index).text)).filter(|(guard, _)| guard != "false"));
+        list.extend(Some((guard, pieces.remove(index).expr)).filter(|(guard, _)| *guard != Expr::truth(false)));
     }
-    list.push((String::new(), pieces.pop()?.text));
-    Some(cases(&list)).filter(|text| text.len() <= longest)
+    list.push((Expr::truth(true), pieces.pop()?.expr));
+    cases(list).filter(|formula| formula.size() <= longest)
 }
 
 /// Greedily takes the expression that is right on the most examples that are left.
@@ -59,12 +60,13 @@ fn choose(view: &View, labels: &[i64], axes: &[Column], features: &Features) -> 
     let (mut left, mut rng): (Vec<usize>, _) = ((0..labels.len()).collect(), fastrand::Rng::with_seed(1));
     let (mut pieces, mut fitted, mut stock) = (Vec::<Column>::new(), Vec::new(), stock(features));
     while !left.is_empty() {
-        if pieces.len() == MOST_PIECES || view.budget.check().is_err() {
+        if pieces.len() == tuning::PIECES || view.budget.spend((left.len() * (3000 + 2 * stock.len())) as u64).is_err()
+        {
             return None;
         }
         stock.extend(planes(axes, labels, &left, &mut rng).into_iter().map(|plane| (plane.column(axes), Some(plane))));
         let hits = |column: &Column| left.iter().filter(|&&example| column.values[example] == labels[example]).count();
-        let worth = |column: &Column| (hits(column) << 16) / (300 + column.text.len());
+        let worth = |column: &Column| (hits(column) << 16) / (300 + column.expr.size());
         let (piece, plane) = stock.iter().max_by_key(|(column, _)| worth(column))?.clone();
         if hits(&piece) * 8 < left.len() {
             return None;
@@ -86,13 +88,13 @@ fn choose(view: &View, labels: &[i64], axes: &[Column], features: &Features) -> 
 
 /// The expressions that need no fitting: constants, nim-sums and remainders, each also slightly changed.
 fn stock(features: &Features) -> Vec<(Column, Option<Plane>)> {
-    let mut all: Vec<Column> = (0..8).map(|value| features.coordinates[0].map(value.to_string(), |_| value)).collect();
+    let mut all: Vec<Column> = (0..8).map(|value| features.coordinates[0].map(value.into(), |_| value)).collect();
     for sum in &features.nim_sums {
-        all.extend([-1, 1].map(|shift| sum.map(affine([(1, sum.operand())], shift), |value| value + shift)));
-        all.extend([sum.clone(), sum.map(format!("{} xor 1", sum.text), |value| value ^ 1)]);
+        all.extend([-1, 1].map(|shift| sum.shifted(shift)));
+        all.extend([sum.clone(), sum.map(sum.expr.clone() ^ 1, |value| value ^ 1)]);
     }
     for remainder in &features.remainders {
-        all.extend([0, 1, 2].map(|shift| remainder.map(affine([(1, &remainder.text)], shift), |value| value + shift)));
+        all.extend([0, 1, 2].map(|shift| remainder.shifted(shift)));
     }
     all.extend((2..=12).filter(|_| features.coordinates.len() > 1).map(|size| features.nimhoff(size)));
     all.into_iter().map(|column| (column, None)).collect()
@@ -111,7 +113,8 @@ fn merge_extremes(pieces: &mut Vec<Column>, labels: &[i64]) {
                 .any(|(other, piece)| other != i && other != j && piece.values[example] == labels[example])
         };
         let enough = (0..labels.len()).all(|example| values[example] == labels[example] || otherwise(example));
-        enough.then(|| (i, j, Column { text: format!("{name}({}, {})", pieces[i].text, pieces[j].text), values }))
+        enough
+            .then(|| (i, j, Column { expr: Expr::call(name, [i, j].map(|piece| pieces[piece].expr.clone())), values }))
     });
     if let Some((i, j, merged)) = merged {
         pieces.remove(j);

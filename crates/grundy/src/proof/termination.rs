@@ -5,30 +5,45 @@
 
 use std::collections::VecDeque;
 
-use grundy_automata::{Arithmetic, Formula, Linear, Var};
+use grundy_automata::{Arithmetic, Formula, Linear, Numeration, Var};
+use grundy_rules::ast::{Expr, Form};
+use grundy_rules::bounds::Bounds;
 use grundy_rules::eval::Evaluator;
-use grundy_rules::ir::{Binary, Compare, Cond, Term};
-use grundy_rules::{Budget, Error, Game, Int, Position, show_position};
+use grundy_rules::ir::{Binary, Term};
+use grundy_rules::{Budget, Cause, Error, Game, Int, Position, show_position};
 use rustc_hash::FxHashMap;
 
-use super::conditions::example;
-use super::{Failure, largest_constant, limited};
-use crate::text::affine;
-use crate::translate::{Instance, Mode, Translator, coordinates};
+use super::failure::Failure;
+use super::obligations::descends;
+use crate::formula::{self, affine};
+use crate::logic::{Instance, Mode, Translator, coordinates, example, with_arithmetic};
+use crate::trees::largest_constant;
+use crate::tuning;
+
+/// Why play ends: every move lowers this tuple in lexicographic order, for each part that it leaves.
+#[derive(Clone, Debug)]
+pub struct Ranking {
+    /// Terms over the coordinates; one that is negative counts as 0.
+    pub terms: Vec<Expr>,
+    /// The numeration in which that was decided.
+    pub numeration: Numeration,
+}
 
 /// From a position to one part that a move leaves.
 type Step = (Position, Position);
 
-pub fn rank(game: &Game, arithmetic: &Arithmetic, budget: &Budget) -> Result<Vec<String>, Failure> {
+pub fn rank(game: &Game, arithmetic: &Arithmetic, budget: &Budget) -> Result<Ranking, Failure> {
     let ranking = find_ranking(game, arithmetic, budget);
     if ranking == Err(Failure::NoRanking)
         && let Ok(Some(start)) =
-            limited(budget, 100_000, |limits| endless_start(game, &Arithmetic::new(arithmetic.numeration, limits)))
+            with_arithmetic(arithmetic.numeration, 100_000, budget, |arithmetic| endless_start(game, arithmetic))
     {
         let error = Error::input(format!("endless play: from {}, the moves can go on for ever", show_position(&start)));
-        return Err(Failure::Fault(error.help("say with `end if` or `where` how far a coordinate may rise")));
+        return Err(Failure::Fault(
+            error.because(Cause::EndlessPlay).help("say with `end if` or `where` how far a coordinate may rise"),
+        ));
     }
-    ranking
+    Ok(Ranking { terms: ranking?, numeration: arithmetic.numeration.clone() })
 }
 
 /// A member of a set in which every position has a move into the set, if a few rounds of peeling leave one.
@@ -54,8 +69,9 @@ fn endless_start(game: &Game, arithmetic: &Arithmetic) -> Result<Option<Position
     Ok(None)
 }
 
-fn find_ranking(game: &Game, arithmetic: &Arithmetic, budget: &Budget) -> Result<Vec<String>, Failure> {
-    let (mut ranking, mut steps) = (vec![game.coordinates.join(" + ")], Vec::new());
+fn find_ranking(game: &Game, arithmetic: &Arithmetic, budget: &Budget) -> Result<Vec<Expr>, Failure> {
+    let total = affine(formula::coordinates(game).iter().map(|name| (1, name)), 0);
+    let (mut ranking, mut steps) = (vec![total], Vec::new());
     for _ in 0..40 {
         let Some(step) = exception(game, &ranking, arithmetic)? else { return Ok(ranking) };
         refuse_short_cycle(game, &step, budget)?;
@@ -63,34 +79,26 @@ fn find_ranking(game: &Game, arithmetic: &Arithmetic, budget: &Budget) -> Result
             steps = sample(game, budget).map_err(Failure::Fault)?;
         }
         steps.push(step);
+        budget.spend(1000 * steps.len() as u64).map_err(|_| grundy_automata::Stop::Interrupted)?;
         ranking = guess(game, &steps, budget).ok_or(Failure::NoRanking)?;
     }
     Err(Failure::NoRanking)
 }
 
-fn clamped(game: &Game, text: &str) -> Option<Term> {
-    Some(Term::binary(Binary::Max, game.parse_term("ranking", text).ok()?, Term::number(0)))
+fn clamped(game: &Game, expr: &Expr) -> Option<Term> {
+    Some(Term::binary(Binary::Max, formula::term(game, expr)?, Term::number(0)))
 }
 
 /// A move that does not lower the ranking.
-fn exception(game: &Game, ranking: &[String], arithmetic: &Arithmetic) -> Result<Option<Step>, Failure> {
+fn exception(game: &Game, ranking: &[Expr], arithmetic: &Arithmetic) -> Result<Option<Step>, Failure> {
     let mut translator = Translator::new(arithmetic, game, None)?;
     let (open, instances, from) = (translator.is_open()?, translator.instances()?, coordinates(game));
     // The rules are translated by now, so the target's coordinates can take the slots of their variables.
     let offset = from.len();
     let to: Vec<Var> = (0..from.len()).map(|slot| translator.declare(offset + slot)).collect();
-    let mut lowers = Cond::Const(false);
-    for text in ranking.iter().rev() {
-        let natural = game
-            .parse_term("ranking", text)
-            .ok()
-            .filter(|term| crate::bounds::Bounds::naturals(from.len()).term(term).is_natural());
-        let before = natural.or_else(|| clamped(game, text)).ok_or(Failure::NoRanking)?;
-        let after = before.substitute(&|slot| Some(Term::Var(offset + slot)));
-        let compare = |op| Cond::compare(op, after.clone(), before.clone());
-        lowers = Cond::any([compare(Compare::Lt), Cond::all([lowers, compare(Compare::Le)])]);
-    }
-    let fails = !translator.cond(&lowers, Mode::Must)?;
+    let rank = |expr| formula::term(game, expr).filter(|term| Bounds::naturals(offset).term(term).is_natural());
+    let ranks: Option<Vec<Term>> = ranking.iter().map(|expr| rank(expr).or_else(|| clamped(game, expr))).collect();
+    let fails = !translator.cond(&descends(&ranks.ok_or(Failure::NoRanking)?, offset, offset), Mode::Must)?;
     for instance in &instances {
         for part in &instance.parts {
             let name = |var: Var| to.iter().position(|&own| own == var).map_or(var, |index| part[index]);
@@ -141,7 +149,7 @@ fn refuse_short_cycle(game: &Game, (from, to): &Step, budget: &Budget) -> Result
 
 /// The parts left by the first moves from a position, as many as a moment allows.
 fn some_parts(game: &Game, position: &[Int], most: usize, budget: &Budget) -> Result<Vec<Position>, Error> {
-    let (mut parts, moment) = (Vec::new(), budget.with_time(std::time::Duration::from_millis(20)));
+    let (mut parts, moment) = (Vec::new(), budget.with_work(tuning::SAMPLE_MOVES));
     let listed = game.each_move(position, &moment, &mut |found| {
         parts.extend(found.parts);
         Ok(if parts.len() < most { std::ops::ControlFlow::Continue(()) } else { std::ops::ControlFlow::Break(()) })
@@ -167,7 +175,7 @@ fn sample(game: &Game, budget: &Budget) -> Result<Vec<Step>, Error> {
 }
 
 /// Greedily takes the term that lowers the most of the steps that are left, and raises none.
-fn guess(game: &Game, steps: &[Step], budget: &Budget) -> Option<Vec<String>> {
+fn guess(game: &Game, steps: &[Step], budget: &Budget) -> Option<Vec<Expr>> {
     let change = |term: &Term, (from, to): &Step| {
         let value = |at: &Position| Evaluator::new(at, budget).number(term).ok();
         Some(value(to)?.cmp(&value(from)?))
@@ -175,28 +183,28 @@ fn guess(game: &Game, steps: &[Step], budget: &Budget) -> Option<Vec<String>> {
     let (mut left, mut ranking): (Vec<&Step>, _) = (steps.iter().collect(), Vec::new());
     let fixed = candidates(game);
     while !left.is_empty() {
-        let score = |text: String| {
-            let (term, mut lowered) = (clamped(game, &text)?, 0);
+        let score = |expr: Expr| {
+            let (term, mut lowered) = (clamped(game, &expr)?, 0);
             for step in left.iter().rev() {
                 lowered += usize::from(change(&term, step).filter(|order| order.is_le())?.is_lt());
             }
-            Some((std::cmp::Reverse(lowered), text.len(), text, term)).filter(|_| lowered > 0)
+            Some((std::cmp::Reverse(lowered), expr.size(), expr, term)).filter(|_| lowered > 0)
         };
         let fitted = || (1..=6).filter_map(|modulus| fit_weights(game, &left, modulus)).find_map(score);
-        let (_, _, text, term) = fixed
+        let (_, _, expr, term) = fixed
             .iter()
             .cloned()
             .filter_map(score)
             .min_by_key(|&(lowered, length, ..)| (lowered, length))
             .or_else(fitted)?;
         left.retain(|step| change(&term, step).is_some_and(|order| order.is_eq()));
-        ranking.push(text);
+        ranking.push(expr);
     }
     Some(ranking)
 }
 
-fn candidates(game: &Game) -> Vec<String> {
-    let (names, dimension) = (&game.coordinates, game.dimension());
+fn candidates(game: &Game) -> Vec<Expr> {
+    let (names, dimension) = (formula::coordinates(game), game.dimension());
     // A game that counts up stops near one of the numbers in its rules.
     let top = (largest_constant(game) + Int::ONE) * Int::from(2 * dimension);
     let signs = |index: usize| {
@@ -208,22 +216,30 @@ fn candidates(game: &Game) -> Vec<String> {
         weights
             .extend((0..dimension).map(|first| (0..dimension).map(|other| sign * i64::from(other >= first)).collect()));
     }
+    let top = Expr::from(top);
     let linear = |weights: &Vec<i64>| {
-        let form = affine(weights.iter().copied().zip(names), 0);
-        if weights.iter().any(|&weight| weight < 0) { format!("{top} + {form}").replace("+ -", "- ") } else { form }
+        let counts_up = weights.iter().any(|&weight| weight < 0);
+        affine([(i64::from(counts_up), &top)].into_iter().chain(weights.iter().copied().zip(&names)), 0)
     };
-    let mut all: Vec<String> = weights.iter().map(linear).collect();
+    let mut all: Vec<Expr> = weights.iter().map(linear).collect();
     if dimension > 1 {
-        let (most, least) = (format!("max({})", names.join(", ")), format!("min({})", names.join(", ")));
-        let pairs = (0..dimension).flat_map(|j| (0..j).map(move |i| format!("abs({} - {})", names[i], names[j])));
-        all.extend([format!("{most} - {least}"), format!("{top} - {least}"), format!("{top} - {most}"), most, least]);
-        all.extend((dimension <= 4).then(|| pairs.collect::<Vec<_>>().join(" + ")));
+        let [most, least] = ["max", "min"].map(|extreme| Expr::call(extreme, names.clone()));
+        let distance = |(i, j): (usize, usize)| Expr::call("abs", [names[i].clone() - names[j].clone()]);
+        let distances = (0..dimension).flat_map(|j| (0..j).map(move |i| (i, j))).map(distance);
+        all.extend([
+            most.clone() - least.clone(),
+            top.clone() - least.clone(),
+            top.clone() - most.clone(),
+            most,
+            least,
+        ]);
+        all.extend(distances.filter(|_| dimension <= 4).reduce(|sum, distance| sum + distance));
     }
     all
 }
 
 /// Natural weights for the coordinates, and a bonus for each residue of each, that every step lowers: the perceptron.
-fn fit_weights(game: &Game, steps: &[&Step], modulus: i64) -> Option<String> {
+fn fit_weights(game: &Game, steps: &[&Step], modulus: i64) -> Option<Expr> {
     let residues = if modulus == 1 { 0..0 } else { 0..modulus };
     let features = |position: &Position| {
         let values = position
@@ -242,12 +258,13 @@ fn fit_weights(game: &Game, steps: &[&Step], modulus: i64) -> Option<String> {
     for _ in 0..2000 {
         let Some(missed) = drops.iter().find(|drop| drop.iter().zip(&weights).map(|(a, b)| a * b).sum::<i64>() <= 0)
         else {
-            let bonus = |name| {
-                residues.clone().map(move |residue| format!("(if {name} % {modulus} == {residue} then 1 else 0)"))
+            let bonus = |name: Expr| {
+                let test = move |residue| (name.clone() % modulus).equals(residue);
+                residues.clone().map(move |residue| Form::If(Box::new([test(residue), 1.into(), 0.into()])).into())
             };
-            let names: Vec<String> =
-                game.coordinates.iter().cloned().chain(game.coordinates.iter().flat_map(bonus)).collect();
-            return Some(affine(weights.into_iter().zip(&names), 0));
+            let names = formula::coordinates(game);
+            let terms: Vec<Expr> = names.iter().cloned().chain(names.iter().cloned().flat_map(bonus)).collect();
+            return Some(affine(weights.into_iter().zip(&terms), 0));
         };
         weights.iter_mut().zip(missed).for_each(|(weight, change)| *weight = (*weight + change).clamp(0, 1 << 20));
     }

@@ -2,6 +2,7 @@
 
 use grundy::Game;
 use grundy_rules::ast::{self, Expr, MoveRule, Name};
+use grundy_rules::syntax;
 
 use crate::markup::escape;
 use crate::mathml;
@@ -61,7 +62,7 @@ impl Writer<'_> {
 
 /// Positions, moves, the end of play and the definitions that they use.
 pub fn rules(game: &Game) -> String {
-    let Ok(file) = ast::file(game.source()) else { return String::new() };
+    let Ok(file) = syntax::file(game.source()) else { return String::new() };
     let (Some(positions), writer) = (&file.positions, Writer(game)) else { return String::new() };
     let position = mathml(&tuple(&positions.coordinates), &[]);
     let kind = if positions.coordinates.len() == 1 { "a whole number" } else { "a tuple of whole numbers" };
@@ -99,7 +100,7 @@ pub fn mentions(formula: &str, name: &str) -> bool {
 
 /// The definitions that only claims use, or else all the others.
 pub fn definitions(game: &Game, of_claims: bool) -> String {
-    let Ok(file) = ast::file(game.source()) else { return String::new() };
+    let Ok(file) = syntax::file(game.source()) else { return String::new() };
     let (writer, claims) = (Writer(game), game.claims());
     let moves = file.moves.iter().flat_map(|rule| {
         rule.loops.iter().filter_map(|own| own.range.as_ref()).chain(&rule.guard).chain([&rule.target])

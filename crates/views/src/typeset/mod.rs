@@ -5,7 +5,7 @@ mod math;
 mod tex;
 mod web;
 
-use grundy_rules::ast;
+use grundy_rules::syntax;
 
 use crate::markup::escape;
 
@@ -15,7 +15,7 @@ use crate::markup::escape;
 /// assert_eq!(grundy_views::latex("G == a xor b"), r"\mathcal{G} = a \oplus b");
 /// ```
 pub fn latex(formula: &str) -> String {
-    match ast::formula(formula) {
+    match syntax::formula(formula) {
         Ok(expr) => tex::print(&layout::Layout::default().of(&expr)),
         Err(_) => format!("\\texttt{{{}}}", tex::escape(formula)),
     }
@@ -24,7 +24,7 @@ pub fn latex(formula: &str) -> String {
 /// A formula as HTML: a run of `<math>` elements, between which a line may break. A bare `P`, `N`, `G` or
 /// `remoteness` is given `coordinates` as its arguments, if there are any.
 pub fn mathml(formula: &str, coordinates: &[String]) -> String {
-    match ast::formula(formula) {
+    match syntax::formula(formula) {
         Ok(expr) => web::print(&layout::Layout { coordinates }.of(&expr)),
         Err(_) => format!("<code>{}</code>", escape(formula)),
     }

@@ -1,0 +1,15 @@
+//! `check`: prove or refute a claim.
+
+mod bounded;
+mod checker;
+mod decide;
+mod evidence;
+mod finding;
+mod statement;
+
+pub use bounded::tested_to;
+pub use checker::Checker;
+pub use decide::with_theorems;
+pub use evidence::Evidence;
+pub use finding::{Finding, Reasoning};
+pub use statement::Statement;

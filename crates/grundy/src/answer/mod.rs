@@ -1,0 +1,10 @@
+//! The questions that users ask, one to a module. Each takes its theorems from a `Study`.
+
+pub mod check;
+pub mod period;
+pub mod play;
+pub mod prove;
+pub mod query;
+mod salvage;
+pub mod solve;
+mod table;

@@ -1,0 +1,163 @@
+//! `prove`: from the rules alone to a theorem about every position.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use grundy_automata::{Numeration, Relation};
+use grundy_heaps::Pattern;
+use grundy_rules::{Budget, Cause, Error, Int, Position, Remedy, Result};
+
+use super::salvage::salvage;
+use crate::search::{Request, Study, describe};
+use crate::table::Sample;
+use crate::theorem::Theorem;
+use crate::{Game, Goal, Verdict, tuning};
+
+/// How to run [`Game::prove`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ProveOptions {
+    /// What to prove.
+    pub goal: Goal,
+    /// The only numeration to try, such as `base 3` or `ostrowski sqrt(2)`.
+    pub numeration: Option<String>,
+}
+
+/// What [`Game::prove`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Proof {
+    /// What was asked.
+    pub goal: Goal,
+    /// `Proved`; `Tested` if there is only a guess; otherwise `Unknown`.
+    pub verdict: Verdict,
+    /// The proved claim, if a formula was found and not just an automaton.
+    pub formula: Option<String>,
+    /// The numeration of the proof.
+    pub numeration: Option<String>,
+    /// The states of the proved automaton, without the one that rejects everything.
+    pub states: Option<usize>,
+    /// Why play ends: every move lowers these terms in lexicographic order, a negative one counting as 0.
+    pub ranking: Vec<String>,
+    /// The first positions of the level asked for; for the Grundy function, the first P-positions.
+    pub first: Vec<Position>,
+    /// Claims that were proved although the whole was not.
+    pub partial: Vec<String>,
+    /// A claim that fits the tables but is not proved.
+    pub guess: Option<String>,
+    /// The guess holds wherever every coordinate is at most this.
+    pub tested_to: Option<u64>,
+    /// Unless proved: what was tried, and what stood in the way.
+    pub reason: Option<String>,
+    /// For a one-heap game that was settled by its period: that period.
+    pub period: Option<Pattern>,
+    pub(crate) theorem: Option<Arc<Theorem>>,
+}
+
+impl Proof {
+    /// The Grundy value of a position, if the theorem gives it: always for [`Goal::Grundy`], and otherwise at least
+    /// where it is no higher than the level asked for. `None` if nothing was proved.
+    pub fn grundy(&self, position: &[Int]) -> Option<Int> {
+        let theorem = self.theorem.as_ref()?;
+        let fits = position.len() == theorem.game().dimension() && !position.iter().any(Int::is_negative);
+        let is_position = fits && theorem.game().is_position(position, &Budget::default()) == Ok(true);
+        is_position.then(|| theorem.value(position, &Budget::default()).ok()?).flatten()
+    }
+
+    /// The proved automaton of the goal. It is for this project's own front ends, and may change in any release.
+    #[doc(hidden)]
+    pub fn automaton(&self) -> Option<(&Relation, &Numeration)> {
+        let automata = self.theorem.as_ref()?.automata()?;
+        Some((automata.of(self.goal.level())?, &automata.numeration))
+    }
+}
+
+/// Each lower level is proved on the way, so a higher one is out of reach anyway.
+const HIGHEST_LEVEL: u64 = 1000;
+
+impl Game {
+    /// Finds the pattern and proves it for every position. The file's claims are not read.
+    ///
+    /// A search that runs out of budget is no error: the [`Proof`] says what was learnt. Without a time limit, it stops
+    /// when the tables no longer fit the memory limit.
+    pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
+        let (game, goal) = (self.rules(), options.goal);
+        if goal != Goal::Outcomes && !game.offers_grundy() {
+            return Err(Error::input("Grundy values are not offered under misère play when moves split")
+                .because(Cause::NoGrundy));
+        }
+        if goal.level() > Some(HIGHEST_LEVEL) {
+            return Err(Error::input(format!("the highest single value that can be proved is {HIGHEST_LEVEL}"))
+                .advise(Remedy::GrundyFunction));
+        }
+        let numeration =
+            options.numeration.as_deref().map(str::parse::<Numeration>).transpose().map_err(Error::input)?;
+        let mut study = Study::new(&self.shared(), budget);
+        let mut proof = Proof {
+            goal,
+            verdict: Verdict::Unknown,
+            formula: None,
+            numeration: None,
+            states: None,
+            ranking: Vec::new(),
+            first: first_positions(game, goal, budget)?,
+            partial: Vec::new(),
+            guess: None,
+            tested_to: None,
+            reason: None,
+            period: None,
+            theorem: None,
+        };
+        let request = Request { goal, numeration, wants_formula: true, ..Request::default() };
+        // If the search runs out of time, the last moments go to partial results.
+        let kept = |left: Duration| (left / 10).min(Duration::from_nanos(tuning::SALVAGE));
+        let main = budget.remaining().map_or(budget.clone(), |left| budget.with_time(left - kept(left)));
+        match study.theorem(&request, &main)? {
+            Ok(theorem) => {
+                let theorem = worded(&mut study, theorem, request, budget);
+                let is_readable = |size| theorem.period().is_none() || size <= tuning::PERIOD_FORMULA;
+                let formula = theorem.formula(goal.level()).filter(|form| is_readable(form.expr.size()));
+                proof.formula = formula.map(|form| form.expr.to_string());
+                proof.ranking = theorem.ranking().iter().map(ToString::to_string).collect();
+                (proof.verdict, proof.period, proof.theorem) = (Verdict::Proved, theorem.period(), Some(theorem));
+                (proof.states, proof.numeration) =
+                    proof.automaton().map(|(relation, numeration)| (relation.states(), numeration.to_string())).unzip();
+            }
+            Err(setback) => {
+                let saved = salvage(&mut study, &request, &setback, budget)?;
+                proof.partial = saved.partial.iter().map(ToString::to_string).collect();
+                (proof.guess, proof.tested_to) = saved.guess.map(|(guess, to)| (guess.to_string(), to)).unzip();
+                proof.reason = Some(setback.to_string());
+                if proof.partial.is_empty() && proof.guess.is_some() {
+                    proof.verdict = Verdict::Tested;
+                }
+            }
+        }
+        Ok(proof)
+    }
+}
+
+/// A small table also finds most faults in the rules before any long work.
+fn first_positions(game: &grundy_rules::Game, goal: Goal, budget: &Budget) -> Result<Vec<Position>> {
+    let side = [64, 64, 24, 10, 6].get(game.dimension()).copied().unwrap_or(4);
+    let sample = match Sample::take(game, goal.level().or(Some(0)), side, &budget.share(0.05).with_work(tuning::GLANCE))
+    {
+        Err(Error::Limit(_)) => return Ok(Vec::new()),
+        other => other?,
+    };
+    let sorted = |point: &&[u64]| game.swaps().iter().all(|&(i, j)| point[i] <= point[j]);
+    let mut points: Vec<&[u64]> = sample.points().filter(sorted).collect();
+    points.sort_by_key(|point| point.iter().max());
+    Ok(points.iter().take(12).map(|point| point.iter().map(|&value| value.into()).collect()).collect())
+}
+
+/// The theorem with an automaton and a formula of the goal itself, where it proves more or has evidence of another kind.
+fn worded(study: &mut Study, theorem: Arc<Theorem>, request: Request, budget: &Budget) -> Arc<Theorem> {
+    let (level, request) = (request.goal.level(), Request { needs_automata: true, ..request });
+    let theorem = study.recall(&request, &budget.rest()).unwrap_or(theorem);
+    let is_read_off = level.is_some()
+        && theorem.formula(level).is_none()
+        && theorem.period().is_none()
+        && theorem.settles(Goal::Grundy);
+    is_read_off.then(|| describe(&theorem, level, 0, budget).ok()).flatten().map_or(theorem, Arc::new)
+}

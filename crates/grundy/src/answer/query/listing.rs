@@ -1,0 +1,113 @@
+//! The choice between automata and tables, and the lists and counts that either gives.
+
+use std::marker::PhantomData;
+use std::ops::ControlFlow;
+
+use grundy_rules::{Budget, Error, Int, Limit, Remedy, Result};
+
+use super::by_automaton::Solutions;
+use super::by_table;
+use super::problem::{Basis, Count, Problem, Query, check_modulus, reduced};
+use crate::search::Study;
+use crate::{Game, tuning};
+
+/// The solutions of a [`Query`], ready to be listed.
+pub struct Listing<'a> {
+    game: PhantomData<&'a Game>,
+    study: Study,
+    problem: Problem,
+    automaton: Option<Solutions>,
+}
+
+impl<'a> Listing<'a> {
+    /// Chooses the method. With `streams`, a table will do although the first variable has no bound.
+    fn new(game: &'a Game, query: &Query, streams: bool, budget: &Budget) -> Result<Listing<'a>> {
+        let (mut study, problem) = (Study::new(&game.shared(), budget), Problem::new(game.rules(), query)?);
+        let highs = problem.highs();
+        let open =
+            highs.iter().zip(&problem.query.variables).skip(usize::from(streams)).find(|(high, _)| high.is_none());
+        let for_theorem = match problem.cells() {
+            Some(..=tuning::SMALL_QUERY) => return Ok(Listing { game: PhantomData, study, problem, automaton: None }),
+            Some(..=0xffff_ffff) => budget.share(0.2).with_work(tuning::FIRST_PROOF),
+            _ if problem.suits_sieve() => budget.share(0.2).with_work(2 * tuning::FIRST_PROOF),
+            _ if open.is_none() => budget.share(0.3).with_work(10 * tuning::FIRST_PROOF),
+            _ => budget.clone(),
+        };
+        let automaton = match (Solutions::new(&mut study, &problem, &for_theorem)?, open) {
+            (Err(why), Some((_, (name, _)))) => {
+                budget.check().or_else(|limit| if limit == Limit::Cancelled { Err(limit) } else { Ok(()) })?;
+                return Err(Error::reach(format!(
+                    "`{name}` has no bound, and the question could not be decided: {why}"
+                ))
+                .advise(Remedy::Bound));
+            }
+            (Err(why), None) if !streams && problem.is_hopeless() => {
+                return Err(Error::reach(format!(
+                    "the range is too large to run through, and no theorem helps: {why}"
+                )));
+            }
+            (automaton, _) => automaton.ok(),
+        };
+        Ok(Listing { game: PhantomData, study, problem, automaton })
+    }
+
+    /// The names of the variables.
+    pub fn columns(&self) -> Vec<String> {
+        self.problem.query.variables.iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    /// What the list rests on.
+    pub fn basis(&self) -> Basis {
+        if self.automaton.is_some() { Basis::Theorem } else { Basis::Table }
+    }
+
+    /// Whether it is proved that there are infinitely many solutions.
+    pub fn is_infinite(&self, budget: &Budget) -> Result<bool> {
+        self.automaton.as_ref().map_or(Ok(false), |solutions| Ok(solutions.count(budget)?.is_none()))
+    }
+
+    /// Calls `visit` with each solution but the first `skip`, in increasing lexicographic order, until it breaks. With
+    /// a theorem, the skipped ones are not looked at.
+    pub fn each(
+        &mut self,
+        skip: &Int,
+        budget: &Budget,
+        visit: &mut dyn FnMut(&[Int]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        if let Some(solutions) = &self.automaton {
+            return solutions.each(skip, budget, visit);
+        }
+        let mut left = skip.to_u64().unwrap_or(u64::MAX);
+        by_table::each(&mut self.study, &self.problem, budget, &mut |values, _| {
+            left.checked_sub(1).map(|fewer| left = fewer).map_or_else(|| visit(values), ControlFlow::Continue)
+        })
+    }
+}
+
+impl Game {
+    /// Prepares to list the solutions of a query. `finite` promises that the caller will stop after some number of
+    /// them, so that the first variable needs neither a bound nor a theorem.
+    pub fn list(&self, query: &Query, finite: bool, budget: &Budget) -> Result<Listing<'_>> {
+        Listing::new(self, query, finite, budget)
+    }
+
+    /// Counts the solutions of a query, and sums over them. The count is never cut off: a question without a bound is
+    /// decided, or is an error.
+    pub fn count(&self, query: &Query, budget: &Budget) -> Result<Count> {
+        check_modulus(query.modulus.as_ref())?;
+        let mut listing = Listing::new(self, query, false, budget)?;
+        let (count, sum) = match &listing.automaton {
+            Some(solutions) => (solutions.count(budget)?, solutions.sum(budget)?),
+            None => {
+                let (mut count, mut sum) = (0u64, Int::ZERO);
+                by_table::each(&mut listing.study, &listing.problem, budget, &mut |_, term| {
+                    (count, sum) = (count + 1, &sum + term);
+                    ControlFlow::Continue(())
+                })?;
+                (Some(count.into()), query.sum.as_ref().map(|_| sum))
+            }
+        };
+        let reduce = |value: Option<Int>| value.map(|value| reduced(value, query.modulus.as_ref()));
+        Ok(Count { count: reduce(count), sum: reduce(sum), basis: listing.basis() })
+    }
+}

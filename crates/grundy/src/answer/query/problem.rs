@@ -1,0 +1,158 @@
+//! Queries and their answers, as users and as the engines see them.
+
+use std::ops::ControlFlow;
+
+use grundy_rules::bounds::Interval;
+use grundy_rules::ir::{Binder, Compare, Cond, Outcome, Range, Slot, Term};
+use grundy_rules::{Error, Int, Result};
+
+use crate::answer::check::Statement;
+
+/// A question: which values satisfy a formula?
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Query {
+    /// A formula of the claim language.
+    pub formula: String,
+    /// Its free variables, which run over the naturals. If there are none, the coordinates run over the positions.
+    pub variables: Vec<String>,
+    /// Bounds beyond those in the formula: none, one for all the variables, or one for each.
+    pub to: Vec<Int>,
+    /// For a count: an expression to sum over the solutions.
+    pub sum: Option<String>,
+    /// For a count: give it, and the sum, modulo this.
+    pub modulus: Option<Int>,
+}
+
+impl Query {
+    /// The positions that satisfy the formula.
+    pub fn new(formula: &str) -> Query {
+        Query { formula: formula.to_owned(), ..Query::default() }
+    }
+}
+
+/// What an answer to a [`Query`] rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Basis {
+    /// Automata, and a theorem about every position.
+    Theorem,
+    /// The values of the finitely many positions that matter.
+    Table,
+}
+
+/// The answer of [`Game::count`](crate::Game::count).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// How many solutions there are; `None` if it is proved that there are infinitely many.
+    pub count: Option<Int>,
+    /// The sum, if one was asked for and the solutions are finitely many.
+    pub sum: Option<Int>,
+    /// What the answer rests on.
+    pub basis: Basis,
+}
+
+/// A query as the engines see it.
+pub struct Problem {
+    pub query: grundy_rules::Query,
+    /// That there is no solution; its suspects bound the solutions.
+    pub denial: Statement,
+}
+
+pub type Visit<'v> = &'v mut dyn FnMut(&[Int]) -> ControlFlow<()>;
+
+/// A variable with at most so many values may be multiplied by another.
+pub const FEW: i64 = 64;
+
+impl Problem {
+    pub fn new(game: &grundy_rules::Game, asked: &Query) -> Result<Problem> {
+        let mut query = game.parse_query(&asked.formula, &asked.variables, asked.sum.as_deref())?;
+        if ![0, 1, query.variables.len()].contains(&asked.to.len()) {
+            return Err(Error::input(format!(
+                "give one bound, or one for each of the {} variables",
+                query.variables.len()
+            )));
+        }
+        let bound = |((_, slot), to): (&(String, Slot), &Int)| {
+            Cond::compare(Compare::Le, Term::Var(*slot), Term::Const(to.clone()))
+        };
+        query.formula =
+            Cond::all(query.variables.iter().zip(asked.to.iter().cycle()).map(bound).chain([query.formula.clone()]));
+        Ok(Problem::of(game, query))
+    }
+
+    pub fn of(game: &grundy_rules::Game, query: grundy_rules::Query) -> Problem {
+        let binder = |(name, slot): &(String, Slot)| Binder {
+            slots: vec![*slot],
+            names: vec![name.clone()],
+            range: Range::Naturals,
+        };
+        let denial = Statement::over(
+            game,
+            query.positional,
+            query.variables.iter().map(binder).collect(),
+            query.formula.clone().negated(),
+        );
+        Problem { query, denial }
+    }
+
+    /// The largest value that each variable can have in a solution, where that is evident.
+    pub fn highs(&self) -> Vec<Option<Int>> {
+        let high = |slot: Slot| self.denial.suspects.as_ref().map_or(Some(Int::ZERO), |bounds| bounds.get(slot).high);
+        self.query.variables.iter().map(|(_, slot)| high(*slot)).collect()
+    }
+
+    /// The evident bounds on the variables that have few values, as a condition.
+    pub fn bounds(&self) -> Cond {
+        let Some(bounds) = &self.denial.suspects else { return Cond::Const(false) };
+        let few = |(_, slot): &(String, Slot)| Some(Cond::member(Term::Var(*slot), bounds.get(*slot).members(FEW)?));
+        Cond::all(self.query.variables.iter().filter_map(few))
+    }
+
+    /// A bare `P`, provided that the variables are the coordinates.
+    pub fn cold(&self) -> Cond {
+        Cond::Outcome(Outcome::P, (0..self.query.variables.len()).map(Term::Var).collect())
+    }
+
+    /// Whether the solutions are among the P-positions of a box that has few enough rows to be sieved.
+    pub fn suits_sieve(&self) -> bool {
+        let highs = self.highs();
+        let rows = highs
+            .iter()
+            .rev()
+            .skip(1)
+            .try_fold(1u64, |rows, high| rows.checked_mul(high.as_ref()?.to_u64()?.checked_add(1)?));
+        self.query.formula.conjuncts().contains(&self.cold())
+            && highs.len() > 1
+            && self.cells().is_some_and(|cells| cells < 1 << 60)
+            && rows.is_some_and(|rows| rows < 1 << 25)
+    }
+
+    /// Whether the first variable alone has more values than could ever be tried.
+    pub fn is_hopeless(&self) -> bool {
+        let first = self.denial.suspects.as_ref().zip(self.query.variables.first());
+        first.is_some_and(|(bounds, (_, slot))| {
+            let Interval { low, high } = bounds.get(*slot);
+            high.is_some_and(|high| high - low.unwrap_or_default() > (1u64 << 40).into())
+        })
+    }
+
+    /// How many tuples lie within the bounds; `None` if a variable has none.
+    pub fn cells(&self) -> Option<u128> {
+        let side = |high: Option<Int>| high.map(|high| high.to_u64().map_or(u128::MAX, |high| u128::from(high) + 1));
+        self.highs().into_iter().try_fold(1u128, |cells, high| Some(cells.saturating_mul(side(high)?)))
+    }
+}
+
+pub fn check_modulus(modulus: Option<&Int>) -> Result<()> {
+    if modulus.is_some_and(|modulus| *modulus < Int::ONE) {
+        Err(Error::input("the modulus must be at least 1"))
+    } else {
+        Ok(())
+    }
+}
+
+pub fn reduced(value: Int, modulus: Option<&Int>) -> Int {
+    modulus.and_then(|modulus| value.div_mod(modulus)).map_or(value, |(_, remainder)| remainder)
+}

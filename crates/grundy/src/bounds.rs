@@ -1,1 +1,0 @@
-pub use grundy_rules::bounds::{Bounds, Interval};

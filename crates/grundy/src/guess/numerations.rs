@@ -1,0 +1,137 @@
+//! Which numerations to try: the usual ones, those that the rules hint at, and those that the table shows.
+//!
+//! A pattern that is automatic in a numeration nearly repeats when shifted by a place value. So the shifts at which a
+//! sequence repeats for longer than at any shorter shift, and the spots where it sets records, follow the numeration's
+//! recurrence.
+
+use grundy_automata::Numeration;
+use grundy_rules::ir::{Binary, Node, Term};
+use grundy_rules::{Game, Int};
+
+use super::periodic::self_matches;
+use crate::table::Sample;
+use crate::trees::rule_trees;
+
+pub fn numerations(game: &Game, sample: &Sample) -> Vec<Numeration> {
+    let mut all: Vec<Numeration> = [Numeration::base(2), Numeration::ostrowski(5)].into_iter().flatten().collect();
+    all.extend(factors(game).into_iter().chain([3]).filter_map(Numeration::base));
+    if sample.width == game.dimension() {
+        all.extend(inferred(game, sample));
+    }
+    all
+}
+
+/// The constants that the rules multiply or divide by, each reduced to its least root.
+fn factors(game: &Game) -> Vec<i64> {
+    let factor = |node| match node {
+        Node::Term(Term::Binary(Binary::Mul | Binary::Div, a, b)) => {
+            b.constant().or(a.constant()).and_then(Int::to_i64)
+        }
+        _ => None,
+    };
+    let least_root =
+        |base: i64| (2..=30).find(|root: &i64| base > 1 && root.checked_pow(base.ilog(*root)) == Some(base));
+    let mut all: Vec<i64> =
+        rule_trees(game).into_iter().flat_map(Node::walk).filter_map(factor).filter_map(least_root).collect();
+    all.sort_unstable();
+    all.dedup();
+    all.truncate(3);
+    all
+}
+
+fn inferred(game: &Game, sample: &Sample) -> Vec<Numeration> {
+    let sorted = |point: &&[u64]| game.swaps().iter().all(|&(i, j)| point[i] <= point[j]);
+    let mut series: Vec<Vec<u64>> = Vec::new();
+    // In a symmetric or sparse set, the steps from one point to the next.
+    for below_diagonal in [false, true] {
+        let chosen = sample.points().filter(sorted).filter(|point| !below_diagonal || point.is_sorted());
+        let points: Vec<&[u64]> = chosen.take(200_000).collect();
+        let steps: Vec<Vec<i64>> = points
+            .windows(2)
+            .map(|pair| pair[0].iter().zip(pair[1]).map(|(&a, &b)| b as i64 - a as i64).collect())
+            .collect();
+        series.extend(
+            [0, 1, 6].iter().filter_map(|&skip| steps.get(skip..)).map(|word| records((0..).zip(self_matches(word)))),
+        );
+    }
+    // In a thick set, the heaps whose run of positions is longer than any before.
+    let heaps: Vec<u64> = sample.points().map(|point| point[0]).filter(|&heap| heap > 0).collect();
+    series.push(records(heaps.chunk_by(|a, b| a == b).map(|run| (run[0], run.len()))));
+    series.sort();
+    series.dedup();
+    let mut found: Vec<Numeration> = series.iter().flat_map(|terms| numerations_of(terms)).collect();
+    found.dedup();
+    found
+}
+
+/// The indices whose entry is larger than all before it.
+fn records(entries: impl IntoIterator<Item = (u64, usize)>) -> Vec<u64> {
+    let mut record = 0;
+    let is_record = |&(_, entry): &(u64, usize)| entry > record && std::mem::replace(&mut record, entry) < entry;
+    entries.into_iter().filter(is_record).map(|(index, _)| index).take(80).collect()
+}
+
+/// Recurrences whose coefficients do not rise, which makes them Pisot (Brauer), and the sparse ones of take-away games.
+fn recurrences() -> Vec<Vec<i64>> {
+    let mut all: Vec<Vec<i64>> = (2..=12).map(|radix| vec![radix]).collect();
+    all.extend((1..=12).flat_map(|first| {
+        (-1..=first).filter(move |&second| second > 0 || second < 0 && first > 2).map(move |second| vec![first, second])
+    }));
+    all.extend((1..=4).flat_map(|a| (0..=a).flat_map(move |b| (1..=b.max(1)).map(move |c| vec![a, b, c]))));
+    all.extend([vec![2, -1, 1], vec![1, 0, 0, 1], vec![1, 1, 1, 1]]);
+    all
+}
+
+/// The numerations whose recurrence the last of the terms follow.
+fn numerations_of(terms: &[u64]) -> Vec<Numeration> {
+    let terms: Vec<i64> = terms.iter().map(|&term| term as i64).collect();
+    let next =
+        |recurrence: &[i64], chain: &[i64]| chain.iter().rev().zip(recurrence).map(|(term, c)| term * c).sum::<i64>();
+    // The longest chain among the terms that follows the recurrence, with others allowed in between its seeds.
+    let chain = |recurrence: &Vec<i64>| {
+        let seeds = (0..terms.len()).flat_map(|start| (1..=3).map(move |stride| (start, stride)));
+        let grow = |(start, stride): (usize, usize)| {
+            let mut chain: Vec<i64> = terms[start..].iter().step_by(stride).take(recurrence.len()).copied().collect();
+            while chain.len() >= recurrence.len() && terms.binary_search(&next(recurrence, &chain)).is_ok() {
+                chain.push(next(recurrence, &chain));
+            }
+            chain
+        };
+        let reaches_the_end = |chain: &Vec<i64>| {
+            chain.last().zip(terms.last()).is_some_and(|(own, last)| own * (recurrence[0] + 2) >= *last)
+        };
+        let enough = recurrence.len() + if recurrence[0] > 3 { 2 } else { 3 };
+        seeds
+            .map(grow)
+            .filter(|chain| chain.len() >= enough && chain[chain.len() - 1] >= 20)
+            .find(reaches_the_end)
+            .map(|chain| (recurrence.clone(), chain))
+    };
+    let Some((recurrence, chain)) = recurrences()
+        .iter()
+        .filter_map(chain)
+        .max_by_key(|(recurrence, chain)| (chain.len() - recurrence.len(), std::cmp::Reverse(recurrence.len())))
+    else {
+        return Vec::new();
+    };
+    let standard = match recurrence[..] {
+        [radix] => (2..=radix).find(|root| root.pow(radix.ilog(*root)) == radix).and_then(Numeration::base),
+        [trace, sign @ (1 | -1)] => format!("sqrt({})", trace * trace + 4 * sign).parse().ok(),
+        _ => {
+            let mut initial = vec![1];
+            while initial.len() < recurrence.len() {
+                initial.push(next(&recurrence, &initial) + 1);
+            }
+            Numeration::new(&recurrence, &initial)
+        }
+    };
+    // The terms themselves may be the place values; zero coefficients let the recurrence start late.
+    let late = terms
+        .iter()
+        .position(|term| *term == chain[0])
+        .filter(|&late| terms[late..].starts_with(&chain) && recurrence.len() > 2);
+    let own = late.and_then(|late| {
+        Numeration::new(&[recurrence.clone(), vec![0; late]].concat(), &terms[..late + recurrence.len()])
+    });
+    own.or(standard).into_iter().collect()
+}

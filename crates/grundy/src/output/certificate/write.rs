@@ -1,0 +1,151 @@
+//! The text of a certificate; `docs/certificates.md` describes it.
+
+use std::sync::Arc;
+
+use grundy_automata::Numeration;
+use grundy_rules::ast::{Connective, Form};
+use grundy_rules::ir::{Node, Term};
+use grundy_rules::{Budget, Error, Int, Limit, Result, syntax};
+
+use crate::answer::check::Reasoning;
+use crate::answer::period::PeriodProof;
+use crate::formula::Region;
+use crate::game::require_game;
+use crate::search::{Request, Study};
+use crate::theorem::{Theorem, numeration_text};
+use crate::{Finding, Game, Goal, Period, Proof, tuning};
+
+impl Game {
+    /// The certificate of a proof, or `None` if nothing was proved about this game.
+    pub fn proof_certificate(&self, proof: &Proof) -> Option<String> {
+        let (theorem, mut draft) = (proof.theorem.as_ref()?, Draft::default());
+        require_game("proof", theorem.game(), self.rules()).ok()?;
+        let (number, numeration) = (draft.theorem(theorem), theorem.automata().map(|own| &own.numeration));
+        if let Some(formula) = &proof.formula {
+            draft.claim("formula", formula, None, numeration, &[number]);
+        }
+        Some(draft.finish(self))
+    }
+
+    /// One certificate of all the findings that are proved or refuted, or `None` if there are none. A finding about
+    /// another game is an error.
+    ///
+    /// The checker searches far more slowly than the tables do. Where a finding rests on a long search, the budget goes
+    /// into finding a theorem that spares it.
+    pub fn findings_certificate(&self, findings: &[Finding], budget: &Budget) -> Result<Option<String>> {
+        let (mut draft, mut study) = (Draft::default(), Study::new(&self.shared(), budget));
+        for finding in findings {
+            require_game("finding", &finding.game, self.rules())?;
+            let (numeration, theorems) = match &finding.reasoning {
+                Some(Reasoning::Automata(numeration, theorem)) => (Some(numeration), theorem.iter().cloned().collect()),
+                Some(Reasoning::Evaluation(theorems)) => (None, self.shortcuts(finding, theorems, &mut study, budget)?),
+                None => continue,
+            };
+            draft.finding(finding, numeration, &theorems);
+        }
+        Ok((!draft.claims.is_empty()).then(|| draft.finish(self)))
+    }
+
+    /// The certificate of a period, or `None` if it is not proved. A period of another game is an error.
+    pub fn period_certificate(&self, period: &Period, budget: &Budget) -> Result<Option<String>> {
+        match &period.proof {
+            Some(PeriodProof::Theorem(theorem)) => {
+                require_game("period", theorem.game(), self.rules())?;
+                budget.fits(period.pattern.map_or(0, |own| 12 * u128::from(own.preperiod + own.period)))?;
+                Ok(Some(Draft { theorems: vec![theorem.certificate()], ..Draft::default() }.finish(self)))
+            }
+            Some(PeriodProof::Claim(finding)) => self.findings_certificate(std::slice::from_ref(finding), budget),
+            None => Ok(None),
+        }
+    }
+
+    /// The theorems that an evaluation used, and one more if the checker is slow without it.
+    fn shortcuts(
+        &self,
+        finding: &Finding,
+        used: &[Arc<Theorem>],
+        study: &mut Study,
+        budget: &Budget,
+    ) -> Result<Vec<Arc<Theorem>>> {
+        let mut alone = Draft::default();
+        alone.finding(finding, None, used);
+        match grundy_checker::verify(alone.finish(self).as_bytes(), &budget.with_work(tuning::CHECKER_SEARCH)) {
+            Err(Error::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
+            Err(Error::Limit(_)) => {}
+            _ => return Ok(used.to_vec()),
+        }
+        let claim = self.claim("", &finding.claim)?;
+        let asks_values = Node::Cond(&claim.0.formula).walk().any(|node| matches!(node, Node::Term(Term::Measure(..))));
+        let goal = if asks_values { Goal::Grundy } else { Goal::Outcomes };
+        for region in self.hypotheses(&finding.claim).into_iter().map(Some).chain([None]) {
+            match study.theorem(&Request { goal, region, ..Request::default() }, &budget.share(0.25)) {
+                Err(Error::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
+                Ok(Ok(found)) => return Ok(used.iter().cloned().chain([found]).collect()),
+                _ => {}
+            }
+        }
+        Ok(used.to_vec())
+    }
+
+    /// The hypotheses of a claim, as regions that play may be unable to leave.
+    fn hypotheses(&self, claim: &str) -> Vec<Region> {
+        let Ok(Form::Logic(Connective::Implies, sides)) = syntax::formula(claim).map(|own| own.form) else {
+            return Vec::new();
+        };
+        let parts =
+            if let Form::Logic(Connective::And, parts) = &sides[0].ungrouped().form { parts } else { &sides[..1] };
+        parts.iter().filter_map(|part| Region::new(self.rules(), part.clone())).collect()
+    }
+}
+
+#[derive(Default)]
+struct Draft {
+    theorems: Vec<String>,
+    claims: String,
+}
+
+impl Draft {
+    /// The theorem's number; equal theorems are written once.
+    fn theorem(&mut self, theorem: &Theorem) -> usize {
+        let text = theorem.certificate();
+        1 + self.theorems.iter().position(|known| *known == text).unwrap_or_else(|| {
+            self.theorems.push(text);
+            self.theorems.len() - 1
+        })
+    }
+
+    fn finding(&mut self, finding: &Finding, numeration: Option<&Numeration>, theorems: &[Arc<Theorem>]) {
+        let using: Vec<usize> = theorems.iter().map(|theorem| self.theorem(theorem)).collect();
+        self.claim(&finding.label, &finding.claim, finding.counterexample.as_deref(), numeration, &using);
+    }
+
+    fn claim(
+        &mut self,
+        label: &str,
+        formula: &str,
+        fails: Option<&[(String, Int)]>,
+        by: Option<&Numeration>,
+        using: &[usize],
+    ) {
+        let label = label.replace(char::is_control, " ");
+        let verdict = fails.map_or("holds".to_owned(), |values| {
+            values.iter().fold("fails".to_owned(), |line, (_, value)| format!("{line} {value}"))
+        });
+        let method =
+            by.map_or("evaluation".to_owned(), |numeration| format!("automata {}", numeration_text(numeration)));
+        self.claims += &format!("claim {label}\nformula {formula}\n{verdict}\nby {method}\n");
+        self.claims.extend(using.iter().map(|number| format!("using {number}\n")));
+    }
+
+    fn finish(self, game: &Game) -> String {
+        let play = if game.is_misere() { "misere" } else { "normal" };
+        let mut text = format!("grundy certificate {}\nplay {play}\n", grundy_checker::VERSION);
+        let is_set = |(name, _): &(String, String)| game.rules().settings.set.iter().any(|(set, _)| set == name);
+        text.extend(game.params().into_iter().filter(is_set).map(|(name, value)| format!("set {name} = {value}\n")));
+        text.extend(
+            game.source().lines().map(|line| if line.is_empty() { "|\n".to_owned() } else { format!("| {line}\n") }),
+        );
+        text.extend(self.theorems.iter().zip(1..).map(|(theorem, number)| format!("theorem {number}\n{theorem}")));
+        text + &self.claims + "end\n"
+    }
+}

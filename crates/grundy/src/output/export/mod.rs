@@ -1,0 +1,51 @@
+//! A proof in the languages of other tools.
+
+mod dot;
+mod file;
+mod linear;
+mod smtlib;
+mod walnut;
+mod witness;
+
+pub use file::Exported;
+
+use grundy_rules::{Budget, Error, Remedy, Result};
+
+use crate::game::require_game;
+use crate::{Game, Proof};
+
+/// A tool to write a proof for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Export {
+    /// The automaton, for Graphviz.
+    Dot,
+    /// A script for an SMT solver, in which every `(check-sat)` answers `unsat`. The formula must be linear.
+    Smtlib,
+    /// The automata, and last a command file in which every `eval` answers `TRUE`. The rules must be linear.
+    Walnut,
+}
+
+impl Export {
+    /// Each format, with its name.
+    pub const NAMES: [(&str, Export); 3] =
+        [("walnut", Export::Walnut), ("smtlib", Export::Smtlib), ("dot", Export::Dot)];
+}
+
+impl Game {
+    /// Writes a proof about this game for another tool. `name` is the stem of the first file, by which others refer to
+    /// it. It is an error if nothing was proved about this game, or if the tool cannot express the proof.
+    pub fn export(&self, proof: &Proof, format: Export, name: &str, budget: &Budget) -> Result<Vec<Exported>> {
+        let theorem =
+            proof.theorem.as_ref().ok_or(Error::input("nothing was proved, so there is nothing to export"))?;
+        require_game("proof", theorem.game(), self.rules())?;
+        let (automata, (relation, numeration)) = (theorem.automata().zip(proof.automaton()))
+            .ok_or(Error::input("this export needs automata, and the proof has none").advise(Remedy::Certificate))?;
+        let only = |text| vec![Exported { suffix: String::new(), text }];
+        match format {
+            Export::Dot => Ok(only(dot::graph(self, proof.goal, numeration, relation))),
+            Export::Smtlib => smtlib::script(theorem, proof.goal, budget).map(only),
+            Export::Walnut => walnut::files(theorem, automata, proof.goal, name, budget),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What the scheduler asks of a method.
+
+use std::sync::Arc;
+
+use grundy_automata::Numeration;
+use grundy_rules::ir::Node;
+use grundy_rules::{Budget, Game, Result};
+
+use super::setback::Tried;
+use crate::formula::ClosedForm;
+use crate::logic::{Candidate, needed_numerations, with_arithmetic};
+use crate::proof::{Failure, WellFounded};
+use crate::table::{Sample, Searcher};
+use crate::theorem::{Automatic, Theorem};
+use crate::trees::rule_trees;
+
+/// One way to find and prove a theorem. It may guess as it pleases, since it can return only what was proved.
+///
+/// It must decide nothing by the clock. `budget.spent()` is the work of the whole search so far.
+pub trait ProofMethod {
+    fn turn(&mut self, round: Round, shared: &mut Shared, budget: &Budget) -> Result<Turn>;
+
+    /// The side that it would like for the next table, which may be the one proposed; `None` if it needs no tables.
+    fn side(&self, _proposed: u64) -> Option<u64> {
+        None
+    }
+}
+
+/// Starts a method, if it suits the task.
+pub type Start = for<'a> fn(&'a Task<'a>) -> Option<Box<dyn ProofMethod + 'a>>;
+
+#[derive(Clone, Copy)]
+pub enum Round<'a> {
+    /// Before any table.
+    Opening,
+    Table(&'a Sample),
+    /// After each method has seen the table: the time for dearer tries.
+    Pause,
+    /// No more tables will come. This round repeats while any method is waiting.
+    Closing,
+}
+
+pub enum Turn {
+    Proved(Theorem),
+    /// It wants another turn.
+    Waiting,
+    /// It has nothing left to try.
+    Done,
+}
+
+pub struct Shared<'a> {
+    pub searcher: &'a mut Searcher,
+    pub tried: Tried,
+}
+
+/// One level, or the Grundy function, of a game or a region of it.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    /// The game, with the region made part of `where`.
+    pub game: &'a Arc<Game>,
+    pub is_region: bool,
+    /// Unless automata could not show that play ends.
+    pub founded: Option<&'a Arc<WellFounded>>,
+    /// `None` for the function.
+    pub level: Option<u64>,
+    /// The levels below.
+    pub lower: Option<&'a Theorem>,
+    /// The only numeration to use.
+    pub numeration: Option<&'a Numeration>,
+    /// The user's own formula.
+    pub hint: Option<&'a Arc<ClosedForm>>,
+    /// Whether a formula is worth some more work once an automaton is proved.
+    pub wants_formula: bool,
+}
+
+impl Task<'_> {
+    /// The numeration, if any, outside which the rules or the lower levels cannot be stated.
+    pub fn required_numeration(&self) -> Option<Numeration> {
+        // A level with a linear formula can be restated in any numeration.
+        let is_linear = |form: &Arc<ClosedForm>| needed_numerations([Node::Cond(&form.claim)]).is_empty();
+        let is_bound =
+            |lower: &&Theorem| !(0..self.level.unwrap_or(0)).all(|n| lower.formula(Some(n)).is_some_and(is_linear));
+        (self.numeration.cloned())
+            .or_else(|| Some(self.lower.filter(is_bound)?.automata()?.numeration.clone()))
+            .or_else(|| needed_numerations(rule_trees(self.game)).into_iter().next())
+            .or_else(|| self.game.splits().then(Numeration::binary))
+    }
+
+    /// Tries to prove the candidate by automata of at most so many nodes.
+    pub fn attempt(
+        &self,
+        candidate: &Candidate,
+        numeration: &Numeration,
+        nodes: usize,
+        budget: &Budget,
+    ) -> Result<Theorem, Failure> {
+        let (founded, budget) = (self.founded.ok_or(Failure::NoRanking)?, budget.with_work(u64::MAX));
+        let attempt = with_arithmetic(numeration, nodes, &budget, |arithmetic| {
+            Automatic::prove(founded, self.level, self.lower, candidate, arithmetic)
+        });
+        let tried = || match candidate {
+            Candidate::Automaton(relation) => format!("an automaton of {} states", relation.states()),
+            Candidate::Formula(form) => format!("`{:.200}`", form.expr.to_string()),
+        };
+        let end = || attempt.as_ref().map_or_else(|failure| failure.reason(&budget), |_| "proved".to_owned());
+        tracing::info!(steps = budget.spent(), "tried {} in {numeration}: {}", tried(), end());
+        attempt
+    }
+
+    /// Likewise for a formula, in the numeration that it, the rules or the lower levels ask for.
+    pub fn attempt_formula(&self, form: &Arc<ClosedForm>, nodes: usize, budget: &Budget) -> Result<Theorem, Failure> {
+        let own = self.numeration.cloned().or_else(|| needed_numerations([Node::Cond(&form.claim)]).into_iter().next());
+        let numeration = own.or_else(|| self.required_numeration()).unwrap_or_else(Numeration::binary);
+        self.attempt(&Candidate::Formula(form.clone()), &numeration, nodes, budget)
+    }
+}

@@ -1,0 +1,17 @@
+//! The methods, in the order of their turns. A new one is a file with a function `start`, and a line here.
+
+use super::method::Start;
+
+macro_rules! methods {
+    ($($name:ident,)*) => {
+        $(mod $name;)*
+        pub const METHODS: &[(&str, Start)] = &[$((stringify!($name), $name::start)),*];
+    };
+}
+
+methods! {
+    by_hint,
+    by_period,
+    by_formula,
+    by_automaton,
+}

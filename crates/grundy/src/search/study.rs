@@ -1,0 +1,178 @@
+//! What is known about one game so far: theorems, failed searches, and values found by search.
+
+use std::sync::Arc;
+
+use grundy_automata::Numeration;
+use grundy_rules::{Budget, Error, Game, Int, Limit, Result};
+
+use super::method::Task;
+use super::scheduler::search;
+use super::setback::{Hindrance, Setback};
+use crate::formula::{ClosedForm, Region};
+use crate::goal::Goal;
+use crate::logic::{Obstacle, with_arithmetic};
+use crate::proof::{Failure, WellFounded};
+use crate::table::Searcher;
+use crate::theorem::{Periodic, Theorem};
+
+/// A theorem to look for.
+#[derive(Clone, Default, PartialEq)]
+pub struct Request {
+    pub goal: Goal,
+    pub region: Option<Region>,
+    /// The numeration that it must have automata in.
+    pub numeration: Option<Numeration>,
+    /// Whether it must have automata in any case.
+    pub needs_automata: bool,
+    /// A formula to try first.
+    pub hint: Option<Arc<ClosedForm>>,
+    pub wants_formula: bool,
+}
+
+type Found = Result<Arc<Theorem>, Setback>;
+
+pub struct Study {
+    pub game: Arc<Game>,
+    pub searcher: Searcher,
+    theorems: Vec<Arc<Theorem>>,
+    founded: Vec<Arc<WellFounded>>,
+    /// Searches that failed, with the work that they were allowed.
+    failures: Vec<(Request, u64, Setback)>,
+}
+
+impl Study {
+    pub fn new(game: &Arc<Game>, budget: &Budget) -> Self {
+        let searcher = Searcher::new(game, budget);
+        Study { game: game.clone(), searcher, theorems: Vec::new(), founded: Vec::new(), failures: Vec::new() }
+    }
+
+    /// The theorems so far, the latest last.
+    pub fn theorems(&self) -> &[Arc<Theorem>] {
+        &self.theorems
+    }
+
+    fn keep(&mut self, theorem: Theorem) -> Arc<Theorem> {
+        self.theorems.push_mut(Arc::new(theorem)).clone()
+    }
+
+    /// The theorem of the period that the search for a value came upon, if it did.
+    pub fn periodic(&mut self) -> Option<Arc<Theorem>> {
+        let known = self.theorems.iter().find(|theorem| theorem.period().is_some()).cloned();
+        known.or_else(|| Some(self.keep(Periodic::theorem(&self.game, self.searcher.heap.as_ref()?)?)))
+    }
+
+    /// Finds and proves a theorem that meets the request, or recalls one.
+    pub fn theorem(&mut self, request: &Request, budget: &Budget) -> Result<Found> {
+        if let Some(known) = self.recall(request, budget) {
+            return Ok(Ok(known));
+        }
+        let allowed = budget.work_left().unwrap_or(u64::MAX);
+        let stands = |(failed, had, setback): &&(Request, u64, Setback)| {
+            failed == request
+                && (!setback.is_passing() || setback.cause == Hindrance::Limit(Limit::Work) && allowed / 2 <= *had)
+        };
+        if let Some((_, _, setback)) = self.failures.iter().find(stands) {
+            return Ok(Err(setback.clone()));
+        }
+        let region = request.region.as_ref().map(|region| tracing::field::display(&region.expr));
+        let _span = tracing::info_span!("search", goal = ?request.goal, region).entered();
+        let found = self.find(request, budget)?;
+        if let Err(setback) = &found {
+            tracing::info!("gave up: {setback}");
+            // A limit on memory may be another one next time.
+            let is_lasting = !matches!(setback.cause, Hindrance::Limit(Limit::Memory { .. } | Limit::Time));
+            self.failures.extend(is_lasting.then(|| (request.clone(), allowed, setback.clone())));
+        }
+        Ok(found)
+    }
+
+    /// The latest theorem that meets the request, or can be given the automata to do so.
+    pub fn recall(&mut self, request: &Request, budget: &Budget) -> Option<Arc<Theorem>> {
+        let (goal, wanted) = (request.goal, request.numeration.as_ref());
+        let mut fitting: Vec<Arc<Theorem>> = self.theorems.clone();
+        fitting.retain(|theorem| theorem.region() == request.region.as_ref() && theorem.settles(goal));
+        let is_ready = |theorem: &&Arc<Theorem>| match theorem.automata() {
+            _ if wanted.is_none() && !request.needs_automata => true,
+            own => own.is_some_and(|own| {
+                wanted.is_none_or(|wanted| own.numeration == *wanted) && own.of(goal.level()).is_some()
+            }),
+        };
+        fitting.iter().rev().find(is_ready).cloned().or_else(|| {
+            let compiled = fitting.iter().rev().find_map(|theorem| {
+                let own = wanted.or(theorem.automata().map(|own| &own.numeration)).cloned();
+                with_arithmetic(&own.unwrap_or_else(Numeration::binary), usize::MAX, budget, |own| {
+                    theorem.compiled(goal, own)
+                })
+                .ok()
+            });
+            compiled.map(|theorem| self.keep(theorem))
+        })
+    }
+
+    /// The proof that play ends in the region.
+    pub fn well_founded(
+        &mut self,
+        region: Option<&Region>,
+        budget: &Budget,
+    ) -> Result<Result<Arc<WellFounded>, Hindrance>> {
+        if let Some(known) = self.founded.iter().find(|known| known.subject().1 == region) {
+            return Ok(Ok(known.clone()));
+        }
+        Ok(Err(match WellFounded::new(&self.game, region, budget) {
+            Ok(founded) => return Ok(Ok(self.founded.push_mut(Arc::new(founded)).clone())),
+            Err(Failure::Fault(Error::Limit(limit))) => Hindrance::Limit(limit),
+            Err(Failure::Fault(error)) => return Err(error),
+            Err(Failure::Obstacle(Obstacle::Unsupported(what))) => Hindrance::Rules(what),
+            Err(Failure::Obstacle(stopped)) => Hindrance::Limit(stopped.limit(budget)),
+            Err(Failure::Wrong) => Hindrance::LeavesRegion,
+            Err(Failure::NoRanking) => budget.check().map_or_else(Hindrance::Limit, |()| Hindrance::NoRanking),
+        }))
+    }
+
+    fn find(&mut self, request: &Request, budget: &Budget) -> Result<Found> {
+        let founded = match self.well_founded(request.region.as_ref(), budget)? {
+            Err(Hindrance::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
+            _ if !self.game.offers_grundy() => return Ok(Err(Hindrance::MisereSplits.into())),
+            founded => founded,
+        };
+        let game = founded.as_ref().map_or(&self.game, |founded| founded.game()).clone();
+        // Levels are proved from the bottom up. A game that splits has no levels apart from its function.
+        let top = request.goal.level().filter(|_| !game.splits());
+        let below = |level| Request { goal: Goal::Value(level), needs_automata: true, ..request.clone() };
+        let mut lower =
+            (0..top.unwrap_or(0)).rev().find_map(|level| Some((level, self.recall(&below(level), budget)?)));
+        loop {
+            let level = top.map(|_| lower.as_ref().map_or(0, |(level, _)| level + 1));
+            let task = Task {
+                game: &game,
+                is_region: request.region.is_some(),
+                founded: founded.as_ref().ok(),
+                level,
+                lower: lower.as_ref().map(|(_, theorem)| &**theorem),
+                numeration: request.numeration.as_ref(),
+                hint: request.hint.as_ref(),
+                wants_formula: request.wants_formula && level == top,
+            };
+            let theorem = match (search(&task, &mut self.searcher, budget)?, &founded) {
+                (Ok(theorem), _) => self.keep(theorem),
+                (Err(Setback { cause: Hindrance::Exhausted, .. }), Err(cause)) => return Ok(Err(cause.clone().into())),
+                (Err(setback), _) => return Ok(Err(setback)),
+            };
+            if theorem.settles(request.goal) {
+                let cause = || budget.check().map_or_else(Hindrance::Limit, |()| Hindrance::NoAutomata);
+                return Ok(self.recall(request, budget).ok_or_else(|| cause().into()));
+            }
+            lower = level.map(|level| (level, theorem));
+        }
+    }
+
+    /// The Grundy value by a theorem in hand, with that theorem.
+    pub fn proved_value(&self, position: &[Int], budget: &Budget) -> Result<Option<(Int, Arc<Theorem>)>> {
+        for theorem in self.theorems.iter().rev().filter(|theorem| theorem.covers(position, budget)) {
+            if let Some(value) = theorem.value(position, budget)? {
+                return Ok(Some((value, theorem.clone())));
+            }
+        }
+        Ok(None)
+    }
+}

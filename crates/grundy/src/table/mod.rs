@@ -1,0 +1,9 @@
+//! Values of small positions: the tables that guesses are made from, and the search for single positions.
+
+mod heap;
+mod sample;
+mod searcher;
+
+pub use heap::Heap;
+pub use sample::{Sample, sides};
+pub use searcher::Searcher;

@@ -1,0 +1,94 @@
+//! The tables that guesses are made from.
+
+use grundy_automata::Numeration;
+use grundy_rules::ir::Cond;
+use grundy_rules::{Budget, Error, Game, Result};
+use grundy_tables::{Kind, Table};
+
+use crate::tuning;
+
+/// All the positions of one level inside a box, or all the positions with their values.
+pub struct Sample {
+    /// The box is `0..=to[i]`.
+    pub to: Vec<u64>,
+    /// Whether `where` keeps each coordinate inside the box.
+    pub capped: Vec<bool>,
+    /// The coordinates, and with the values one more.
+    pub width: usize,
+    /// `width` numbers a point, in lexicographic order.
+    pub numbers: Vec<u64>,
+}
+
+impl Sample {
+    /// What the learner holds for each point.
+    pub const LEARNER_BYTES: u128 = 48;
+
+    /// `level` is `None` for the values.
+    pub fn take(game: &Game, level: Option<u64>, side: u64, budget: &Budget) -> Result<Sample> {
+        let caps = grundy_tables::caps(game);
+        let to: Vec<u64> = caps.iter().map(|cap| cap.map_or(side - 1, |cap| cap.min(side - 1))).collect();
+        let capped = caps.iter().map(|cap| cap.is_some_and(|cap| cap < side)).collect();
+        let width = to.len() + usize::from(level.is_none());
+        let fits = |points: u128| {
+            budget.fits(points.saturating_mul(8 * width as u128 + Sample::LEARNER_BYTES))?;
+            if points > tuning::SAMPLE_POINTS {
+                Err(Error::reach("a larger table would be too large to learn from"))
+            } else {
+                Ok(())
+            }
+        };
+        let mut numbers = Vec::new();
+        if let Some(value) = level {
+            let points = if value == 0 {
+                grundy_tables::cold(game, &to, budget)?
+            } else {
+                grundy_tables::level(game, &to, value, budget)?
+            };
+            fits(points.len() as u128)?;
+            points.iter().for_each(|point| numbers.extend(point));
+        } else {
+            // `where` may leave few of the tuples, which only the table tells.
+            let cells = to.iter().fold(1u128, |cells, &to| cells.saturating_mul(u128::from(to) + 1));
+            fits(if game.domain == Cond::Const(true) { cells } else { cells / 16 })?;
+            let (table, mut points) = (Table::build(game, &to, Kind::Grundy, budget)?, 0);
+            table.each(|_, _| points += 1);
+            fits(points)?;
+            numbers.reserve_exact(points as usize * width);
+            table.each(|tuple: &[u64], value| numbers.extend(tuple.iter().chain([&value])));
+        }
+        budget.spend(5 * numbers.len() as u64)?;
+        Ok(Sample { to, capped, width, numbers })
+    }
+
+    pub fn points(&self) -> std::slice::Chunks<'_, u64> {
+        self.numbers.chunks(self.width)
+    }
+
+    /// The largest value of a coordinate that has no cap, if there is one.
+    pub fn reach(&self) -> Option<u64> {
+        self.to.iter().zip(&self.capped).filter(|(_, capped)| !**capped).map(|(&to, _)| to).min()
+    }
+
+    /// How many digits of the numeration the sample shows in full.
+    pub fn length(&self, numeration: &Numeration) -> usize {
+        let digits = |top: u64| numeration.small_places().iter().filter(|&&place| place <= top).count();
+        match self.reach() {
+            Some(reach) => digits(reach + 1) - 1,
+            // A finite game is seen whole, and any number of leading zeros may be added.
+            None => 2 * digits(self.numbers.iter().copied().max().unwrap_or(0)) + 2,
+        }
+    }
+}
+
+/// The sides of growing boxes, each a few times the cost of the last.
+pub fn sides(game: &Game) -> impl Iterator<Item = u64> {
+    let free = grundy_tables::caps(game).iter().filter(|cap| cap.is_none_or(|cap| cap > 64)).count();
+    let first: u64 = [64, 64, 16, 8].get(free).copied().unwrap_or(4);
+    std::iter::successors(Some(first), move |&side| match free {
+        0 | 1 => side.checked_mul(4),
+        2 => side.checked_mul(2),
+        _ if side.is_power_of_two() => Some(side / 8 * 13).map(|next| next.max(side + 2)),
+        _ => side.checked_next_power_of_two(),
+    })
+    .take_while(|&side| side <= 1 << 32)
+}

@@ -1,0 +1,12 @@
+//! Theorems: a statement about one game, with evidence of some kind. Each kind is one file here.
+
+mod automatic;
+mod evidence;
+mod periodic;
+mod statement;
+mod strategy;
+
+pub use automatic::Automatic;
+pub use evidence::{keep_largest, numeration_text, spaced};
+pub use periodic::Periodic;
+pub use statement::Theorem;

@@ -1,0 +1,95 @@
+//! Every constant that steers a search, with its reason. None can change a verdict, only whether and when one is reached.
+//!
+//! Work is counted in the steps of `Budget::spend`, and the size of a formula is `Expr::size`.
+
+/// The steps that one core takes in about a millisecond.
+pub const MS: u64 = 1_000_000;
+
+// The search for a theorem.
+
+/// Beyond so many points a table costs more to learn from than it is likely to show.
+pub const SAMPLE_POINTS: u128 = 1 << 24;
+/// Until so much work is done, threads and putting off proofs cost more than they save.
+pub const WARM_UP: u64 = 100 * MS;
+/// The work for a period before any table. The period of nearly every game that has one takes less.
+pub const PERIOD_OPENING: u64 = 200 * MS;
+/// A preperiod and period of so many heaps together are also found by the guessers, which tend to word them better.
+pub const SHORT_PERIOD: usize = 32;
+/// The nodes for a guess that is seen for the first time. Most right guesses need fewer, and most wrong ones more.
+pub const FIRST_NODES: usize = 40_000;
+/// A guess that comes up again is likelier, so its limit on nodes grows by this factor.
+pub const NODE_GROWTH: usize = 6;
+/// At most so many numerations race at once. Each gets this part of the memory, however many threads there are.
+pub const RACERS: usize = 4;
+/// After so much work, a guess that outgrew its nodes is a better bet than it was beside small tables.
+pub const PATIENCE: u64 = 1000 * MS;
+/// A doubtful automaton with more states is the table learnt by heart.
+pub const PLAUSIBLE_STATES: usize = 1000;
+/// A union of cones of this size is slow to compile and seldom right, so it waits for the learner.
+pub const DEAR_FORMULA: usize = 1000;
+/// The least work for such formulas after each table; enough for most of those that are right.
+pub const DEAR_FORMULA_WORK: u64 = 300 * MS;
+/// The work for finding a formula of a proved automaton, which is pleasant to have but proves nothing new.
+pub const DESCRIBE: u64 = 1500 * MS;
+/// The work for listing the moves of one position as examples for a ranking; a few are as good as all.
+pub const SAMPLE_MOVES: u64 = 20 * MS;
+
+// The guessers.
+
+/// A formula of this size is not worth bettering.
+pub const SHORT_FORMULA: usize = 40;
+/// The largest formula that the searching guessers pursue. A larger one has learnt its examples by heart.
+pub const LONG_FORMULA: usize = 520;
+/// The tables after which the searching guessers rest, for a level and for a function, whose thin pieces show late.
+pub const GUESSING_TABLES: [usize; 2] = [6, 9];
+/// The clauses kept at each depth of the beam search. The best clause is nearly always among the first few.
+pub const BEAM: usize = 5;
+/// The conditions in one clause, and the pieces of one function. Formulas in print have fewer.
+pub const CLAUSE_LENGTH: usize = 5;
+pub const PIECES: usize = 7;
+/// The largest denominator of a fitted slope. Larger ones fit a few points by accident.
+pub const DENOMINATOR: i64 = 64;
+/// The points that cones are fitted to: always so many, and of a large table a share, so that the cost keeps in step.
+pub const CONE_POINTS: [usize; 2] = [3000, 50_000];
+/// The rays tried at one apex; cones are sought among their subsets.
+pub const CONE_RAYS: usize = 16;
+/// The fewest points that single out a quadratic slope, and the most that may come before the pattern.
+pub const BEATTY_POINTS: usize = 12;
+pub const BEATTY_EXCEPTIONS: usize = 12;
+/// The fewest points that single out a rational slope.
+pub const LADDER_POINTS: usize = 6;
+/// Three runs fix a geometric family and a fourth confirms it. Hundreds in one table do not grow geometrically.
+pub const GEOMETRIC_RUNS: [usize; 2] = [4, 200];
+/// The most rows of a periodic formula, and its largest size. Beyond these, learning the automaton is quicker.
+pub const PERIODIC_ROWS: usize = 700;
+pub const PERIODIC_FORMULA: usize = 200_000;
+
+// Answers.
+
+/// The work for what only adorns an answer: first positions, a Grundy value, the facts behind a counterexample.
+pub const GLANCE: u64 = 500 * MS;
+/// The work for partial results once the search for the whole has failed.
+pub const SALVAGE: u64 = 5000 * MS;
+/// A period whose formula is larger is better told by its length, and so are rows by saying nothing.
+pub const PERIOD_FORMULA: usize = 4000;
+pub const ROWS_FORMULA: usize = 300;
+/// A bounded test has about so many instances, at first and in full: a moment's worth, and a second's.
+pub const TEST_INSTANCES: [u64; 2] = [600, 300_000];
+/// The work for the first test and the first try at a proof. Most claims are settled by one of them.
+pub const FIRST_TEST: u64 = 30 * MS;
+pub const FIRST_PROOF: u64 = 1000 * MS;
+/// Rows up to this, or levels up to this, may be regular although the game is not. Higher ones seldom finish.
+pub const HIGHEST_ROW: u64 = 32;
+pub const FEW_LEVELS: u64 = 8;
+/// A position with a larger coordinate is read off a theorem in hand faster than it is searched.
+pub const LARGE_COORDINATE: u64 = 1 << 10;
+/// A position in a box of at most so many cells is searched sooner than a theorem is found.
+pub const SMALL_POSITION: u128 = 1 << 22;
+/// Likewise, a query with at most so many tuples.
+pub const SMALL_QUERY: u128 = 20_000;
+/// A misère sum is proved as one game only up to so many coordinates; with more, tables are too small to learn from.
+pub const SUM_COORDINATES: usize = 6;
+/// The longest table in which a period is sought, unless the caller gives a bound.
+pub const PERIOD_TABLE: usize = 1 << 22;
+/// What the checker's own search may take before a theorem is sought to spare it.
+pub const CHECKER_SEARCH: u64 = 200 * MS;
