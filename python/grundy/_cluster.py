@@ -21,13 +21,28 @@ def run(sweep: _native.Sweep, client: Client) -> None:
     """Runs the pending jobs. If a worker dies, Dask gives its jobs to another."""
     if not isinstance(client, Client):
         raise TypeError(f"`client` must be a dask.distributed.Client, not {type(client).__name__}")
-    waiting = iter(sweep.pending())
+    # Dask blames a death on every job that was queued at the worker, so a suspect is believed only if it ran alone.
+    suspects = _run(sweep, client, sweep.pending())
+    for number in suspects:
+        if _run(sweep, client, [number]):
+            sweep.record_lost(number, "each worker that ran the job died")
+
+
+def _run(sweep: _native.Sweep, client: Client, jobs: list[int]) -> list[int]:
+    """Records the row of each job, except for those that Dask gives up on after deaths, which are returned."""
+    waiting, version, suspects = iter(jobs), _native.VERSION, []
     numbers: dict[Any, int] = {}
     finished = as_completed(loop=client.loop, with_results=True, raise_errors=False)
 
+    # A local function travels by value, so the check is made even where the package is too old to have it.
+    def checked_job(job: str) -> str:
+        if version != _native.VERSION:
+            raise RuntimeError(f"it has grundy {_native.VERSION}, and the caller has {version}")
+        return run_job(job)
+
     def submit() -> None:
         while len(numbers) <= BATCH and (batch := list(islice(waiting, BATCH))):
-            futures = client.map(run_job, [sweep.job(number) for number in batch], pure=False)
+            futures = client.map(checked_job, [sweep.job(number) for number in batch], pure=False)
             numbers.update(zip(futures, batch, strict=True))
             finished.update(futures)
 
@@ -39,15 +54,12 @@ def run(sweep: _native.Sweep, client: Client) -> None:
                 sweep.record(result)
             elif isinstance(result, CancelledError):
                 raise result
+            elif isinstance(result[1], KilledWorker):
+                suspects.append(number)
             else:
-                sweep.record_lost(number, _cause(result[1]))
+                sweep.record_lost(number, f"the worker failed: {type(result[1]).__name__}: {result[1]}")
             submit()
     finally:
         if numbers and client.status == "running":
             client.cancel(list(numbers))
-
-
-def _cause(error: BaseException) -> str:
-    if isinstance(error, KilledWorker):
-        return "each worker that ran the job died"
-    return f"the worker failed: {type(error).__name__}: {error}"
+    return suspects

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex, TypeAlias, Unpack
@@ -124,14 +125,14 @@ class Game:
         """`solve` for each position, proving only once. The time limit is for each."""
         if not arguments.is_collection(positions):
             raise TypeError(f"`positions` must be a collection of positions, not {type(positions).__name__}")
-        own = [arguments.position(position) for position in arguments.items(positions)]
-        others = [(_native_of(game), arguments.position(position)) for game, position in plus]
+        own = [_read(self._native, position) for position in arguments.items(positions)]
+        others = [(_native_of(game), _read(_native_of(game), position)) for game, position in plus]
         found = _native.solve(self._native, own, others, method, bound("`limit`", limit), budget(limits, 60))
         return [Solution._read(answer) for answer in json.loads(found)]
 
     def best_move(self, *position: Position, **limits: Unpack[Limits]) -> Move | None:
         """The move of `grundy play`: one that wins, or else one that stalls. None if the game is over."""
-        found = json.loads(self._native.reply(arguments.position(position), budget(limits, 60)))
+        found = json.loads(self._native.reply(_read(self._native, position), budget(limits, 60)))
         return None if found is None else Move._read(found)
 
     def prove(
@@ -279,6 +280,13 @@ class Game:
             self._adopt(_native.Game.open(about["origin"], *settings))
         else:
             self._adopt(_native.Game(about["origin"], about["rules"], *settings))
+
+
+def _read(game: _native.Game, given: object) -> str | list[int]:
+    position = arguments.position(given)
+    if isinstance(position, str) and (doubt := game.other_reading(position)):
+        warnings.warn(doubt, stacklevel=3)
+    return position
 
 
 def _native_of(game: Game) -> _native.Game:

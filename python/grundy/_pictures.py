@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
+from . import _native
 from ._errors import InputError
 
 
@@ -21,7 +22,7 @@ class Plot:
         contents = {".png": self.png, ".svg": self.svg.encode()}.get(Path(path).suffix.lower())
         if contents is None:
             raise InputError(f"{os.fspath(path)} must end in .png or .svg")
-        Path(path).write_bytes(contents)
+        _native.replace(path, contents)
 
     def _repr_png_(self) -> bytes:
         return self.png
@@ -36,7 +37,7 @@ class Report:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the page."""
-        Path(path).write_bytes(self.html.encode())
+        _native.replace(path, self.html.encode())
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and scripts apart from the notebook's.

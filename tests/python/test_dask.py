@@ -65,6 +65,29 @@ def test_a_job_that_its_worker_cannot_run_is_a_row_and_is_tried_again(client, tm
     assert ask("0.71")["verdict"] == ask("0.72")["verdict"] == "proved"
 
 
+def test_jobs_that_were_only_queued_behind_a_killer_get_their_rows(client, monkeypatch):
+    def run_job(job):
+        if '"0.70"' in job:
+            os._exit(1)
+        return grundy._native.run_job(job)
+
+    client.cluster.scheduler.allowed_failures = 0
+    monkeypatch.setattr(_cluster, "run_job", run_job)
+    rows = grundy.sweep("0.7?", run="period", to=2000, client=client)
+    assert len(rows) == 8 and [row["game"] for row in rows if row["verdict"] == "error"] == ["0.70"]
+
+
+def test_a_worker_of_another_version_is_noticed(client):
+    def downgrade():
+        import grundy
+
+        grundy._native.VERSION = "0.0.9"
+
+    client.run(downgrade)
+    (row,) = grundy.sweep("0.77", run="period", client=client)
+    assert f"it has grundy 0.0.9, and the caller has {grundy.__version__}" in row["error"]
+
+
 def test_a_cancelled_sweep_raises_and_keeps_its_rows(client, tmp_path):
     journal = tmp_path / "journal.jsonl"
     with ThreadPoolExecutor() as pool:

@@ -29,7 +29,7 @@ use grundy_rules::{Budget, Game, Result};
 
 pub use claim::Settled;
 use read::Block;
-pub use read::{MOST_BYTES, VERSION};
+pub use read::{MOST_BYTES, VERSION, starts_as_one};
 
 /// What an accepted certificate establishes.
 #[derive(Clone, Debug)]
@@ -45,7 +45,8 @@ pub struct Verified {
 
 /// Checks a certificate. `Error::Input` rejects it and says why; `Error::Limit` neither accepts nor rejects it.
 pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
-    let (game, blocks) = read::certificate(certificate, budget)?;
+    let text = read::text(certificate, budget)?;
+    let (game, blocks) = read::certificate(text.trim(), budget)?;
     let (mut facts, mut theorems, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     for block in blocks {
         let place = format!("(theorem {})", facts.len() + 1);

@@ -1,10 +1,11 @@
 //! The format of a certificate; `docs/certificates.md` describes it. A line that is not expected rejects the file.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::iter::Peekable;
 use std::str::{FromStr, Lines};
 
-use grundy_rules::{Budget, Error, Game, Int, Result, Settings, limits};
+use grundy_rules::{Budget, Error, Game, Int, Result, Settings, limits, unmarked};
 
 use crate::decide::Trie;
 use crate::numeration::Numeration;
@@ -48,11 +49,20 @@ pub struct ClaimText<'a> {
     pub using: Vec<usize>,
 }
 
-pub fn certificate<'a>(bytes: &'a [u8], budget: &Budget) -> Result<(Game, Vec<Block<'a>>)> {
-    ensure(bytes.starts_with(b"grundy certificate "), "this is no certificate: it does not start as one")?;
+/// Whether a file that starts with these bytes may be a certificate.
+pub fn starts_as_one(bytes: &[u8]) -> bool {
+    unmarked(&bytes[..bytes.len().min(256)]).0.trim_start().starts_with("grundy certificate ")
+}
+
+pub fn text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
+    ensure(starts_as_one(bytes), "this is no certificate: it does not start as one")?;
     ensure(bytes.len() <= MOST_BYTES, &format!("a certificate has at most {} MB", MOST_BYTES >> 20))?;
     budget.fits(12 * bytes.len() as u128)?;
-    let text = std::str::from_utf8(bytes).map_err(|_| Error::input("the certificate is not UTF-8 text"))?;
+    let (text, malformed) = unmarked(bytes);
+    ensure(!malformed, "the certificate is not UTF-8 text").map(|()| text)
+}
+
+pub fn certificate<'a>(text: &'a str, budget: &Budget) -> Result<(Game, Vec<Block<'a>>)> {
     let mut reader = Reader { lines: text.lines().peekable(), taken: 0, budget };
     let version: u32 = number(reader.expect("grundy certificate")?)?;
     ensure(
@@ -87,7 +97,7 @@ struct Reader<'a, 'b> {
 impl<'a> Reader<'a, '_> {
     /// The rest of the next line, if that starts with the word.
     fn take(&mut self, word: &str) -> Option<&'a str> {
-        let rest = self.lines.peek()?.strip_prefix(word)?;
+        let rest = self.lines.peek()?.trim_end().strip_prefix(word)?;
         let rest = if rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
         self.taken += 1;
         self.lines.next().map(|_| rest)
@@ -173,7 +183,7 @@ impl<'a> Reader<'a, '_> {
             let verdict = self.expect(&format!("state {state}"))?;
             ensure(state < states && matches!(verdict, "accepts" | "rejects"), "a state is malformed")?;
             accepting.push(verdict == "accepts");
-            while let Some((letter, target)) = self.lines.peek().and_then(|line| line.split_once(" -> ")) {
+            while let Some((letter, target)) = self.lines.peek().and_then(|line| line.trim_end().split_once(" -> ")) {
                 self.taken += 1;
                 self.lines.next();
                 let (letter, target): (Vec<u8>, usize) = (self.numbers(letter)?, number(target)?);

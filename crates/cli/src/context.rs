@@ -1,15 +1,20 @@
 //! The options that mean the same in every command, and the budget made from them.
 
+use std::cell::{Cell, RefCell};
 use std::io::{IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use grundy::{Budget, Game, Settings};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use grundy::{Budget, Game, Position, Settings};
 
-use crate::exit::{Exit, Result, note};
+use crate::exit::{Result, note};
+use crate::output::{Claims, Output};
 use crate::values::{assignment, seconds, size};
+use crate::watch::Watch;
+
+/// What was found at the last moment is still written out, if that takes no longer than this.
+const FINISHING: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -40,35 +45,33 @@ pub struct Options {
 /// What every command works with.
 pub struct Context {
     pub options: Options,
-    interrupted: Arc<AtomicBool>,
-    bar: Option<ProgressBar>,
+    watch: Arc<Watch>,
+    shows_progress: bool,
+    claims: RefCell<Claims>,
+    /// When the program started, until a budget has been charged with the time since.
+    started: Cell<Option<Instant>>,
     /// When the latest budget ends.
-    deadline: Mutex<Option<Instant>>,
+    deadline: Cell<Option<Instant>>,
 }
 
 impl Context {
     pub fn new(options: Options) -> Context {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let flag = interrupted.clone();
-        // The flag lets the command clean up. One that is waiting for input never sees it, so it is not waited for long.
-        let _already_set = ctrlc::set_handler(move || {
-            flag.store(true, Ordering::Relaxed);
-            std::thread::sleep(Duration::from_secs(2));
-            std::process::exit(Exit::Interrupted as i32);
-        });
+        let (watch, started) = (Watch::start(), Instant::now());
+        watch.watched().memory = Some(options.memory_limit);
+        watch.watched().time = options.time_limit.map(|time| (started, time));
+        // Progress would be drawn across the log.
+        let shows_progress = options.verbose == 0 && std::io::stderr().is_terminal();
+        let level = if options.verbose < 2 { tracing::Level::INFO } else { tracing::Level::DEBUG };
+        let log = tracing_subscriber::fmt().with_max_level(level).with_target(false).log_internal_errors(false);
         if options.verbose > 0 {
-            let level = if options.verbose == 1 { tracing::Level::INFO } else { tracing::Level::DEBUG };
-            let log = tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr);
-            let log = log.with_timer(tracing_subscriber::fmt::time::uptime()).with_target(false);
-            let _already_set = log.log_internal_errors(false).try_init();
+            let _already_set =
+                log.with_writer(std::io::stderr).with_timer(tracing_subscriber::fmt::time::uptime()).try_init();
+        } else if shows_progress {
+            let progress = watch.progress.clone();
+            let _already_set = log.with_writer(move || progress.clone()).without_time().with_level(false).try_init();
         }
-        // A bar would be drawn across the log.
-        let bar = (options.verbose == 0 && std::io::stderr().is_terminal()).then(|| {
-            let style = ProgressStyle::with_template("{bar:40} {percent}%  about {eta} left")
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
-            ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_style(style)
-        });
-        Context { options, interrupted, bar, deadline: Mutex::default() }
+        let (claims, started, deadline) = (RefCell::default(), Some(started).into(), Cell::default());
+        Context { options, watch, shows_progress, claims, started, deadline }
     }
 
     pub fn settings(&self) -> Settings {
@@ -79,55 +82,87 @@ impl Context {
     pub fn game(&self, spec: &str) -> Result<Game> {
         let game = Game::open(spec, &self.settings())?;
         game.reading().into_iter().for_each(note);
+        if Path::new(spec).is_file() {
+            self.claim(Path::new(spec), "the rules")?;
+        }
         Ok(game)
     }
 
-    /// A budget that starts now. `seconds` is the command's time limit unless the user gave one.
-    pub fn budget(&self, seconds: u64) -> Budget {
-        let time = self.options.time_limit.unwrap_or(Duration::from_secs(seconds));
-        if let Ok(mut deadline) = self.deadline.lock() {
-            *deadline = Instant::now().checked_add(time);
+    /// Reads a position, and warns if it has another likely reading. `place` says where it stands, or is empty.
+    pub fn position(&self, game: &Game, text: &str, place: &str, budget: &Budget) -> Result<Vec<Position>> {
+        let parts = game.position(text, budget)?;
+        if let Some(doubt) = game.rules().other_reading(text, budget) {
+            note(format!("warning: {doubt} {place}").trim_end());
         }
-        self.endless_budget().with_time(time)
+        Ok(parts)
+    }
+
+    /// Reserves a file for one purpose, so that no output replaces an input or another output.
+    pub fn claim(&self, path: &Path, purpose: &'static str) -> Result<()> {
+        self.claims.borrow_mut().add(path, purpose)
+    }
+
+    /// Opens a file, or else standard output. It fails at once if it cannot, so call it before any long work.
+    pub fn output(&self, path: Option<&Path>, purpose: &'static str) -> Result<Output> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else { return Ok(Output::standard()) };
+        self.claim(path, purpose)?;
+        Output::file(path, &self.watch)
+    }
+
+    /// The budget of the next piece of work. `seconds` is the command's time limit unless the user gave one.
+    pub fn budget(&self, seconds: u64) -> Budget {
+        let start = self.started.take().unwrap_or_else(Instant::now);
+        let time = self.options.time_limit.unwrap_or(Duration::from_secs(seconds));
+        self.deadline.set(start.checked_add(time));
+        self.watch.watched().time = self.options.time_limit.map(|time| (start, time));
+        self.endless_budget(Some(time).filter(|time| time.as_secs() < 3600))
+            .with_time(time.saturating_sub(start.elapsed()))
+    }
+
+    /// The budget for writing a result out. The user's time limit covers that too, but a default one starts afresh.
+    pub fn budget_to_finish(&self, seconds: u64) -> Budget {
+        match self.options.time_limit.and(self.deadline.get()) {
+            Some(deadline) => {
+                self.endless_budget(None).with_time(deadline.saturating_duration_since(Instant::now()) + FINISHING)
+            }
+            None => self.budget(seconds),
+        }
     }
 
     /// Whether the latest budget has run out of time.
     pub fn is_late(&self) -> bool {
-        self.deadline.lock().is_ok_and(|deadline| deadline.is_some_and(|deadline| Instant::now() >= deadline))
+        self.deadline.get().is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    fn endless_budget(&self) -> Budget {
+    /// A budget with no deadline. Progress is shown from now on, with the time against `limit`.
+    pub fn endless_budget(&self, limit: Option<Duration>) -> Budget {
+        let progress = self.watch.progress.clone();
+        let report = self.shows_progress.then(|| -> grundy::Progress {
+            progress.start(limit);
+            Arc::new(move |done, total| progress.report(done, total))
+        });
         Budget::default()
             .with_memory(self.options.memory_limit)
             .with_threads(self.options.threads.map_or(0, usize::from))
-            .with_cancel(self.interrupted.clone())
+            .with_cancel(self.watch.interrupted.clone())
+            .with_progress(report)
     }
 
-    /// Like [`Context::budget`], with a progress bar once the work has taken half a second.
-    pub fn budget_with_progress(&self, seconds: u64) -> Budget {
-        self.budget(seconds).with_progress(self.progress())
+    /// Leaves the limits to the library alone, for a run that would lose more than one answer by being ended.
+    pub fn spare(&self) {
+        let mut watched = self.watch.watched();
+        (watched.time, watched.memory) = (None, None);
     }
 
-    /// Like [`Context::budget_with_progress`], for a command that applies the time limit to its parts.
-    pub fn endless_budget_with_progress(&self) -> Budget {
-        self.endless_budget().with_progress(self.progress())
-    }
-
-    fn progress(&self) -> Option<grundy::Progress> {
-        let started = Instant::now();
-        let show = |bar: ProgressBar| -> grundy::Progress {
-            Arc::new(move |done, total| {
-                if started.elapsed() > Duration::from_millis(500) {
-                    bar.set_length(total);
-                    bar.set_position(done);
-                }
-            })
-        };
-        self.bar.clone().map(show)
+    /// Stops the clock and clears the progress, before waiting for input.
+    pub fn rest(&self) {
+        self.started.take();
+        self.watch.watched().time = None;
+        self.clear_progress();
     }
 
     pub fn clear_progress(&self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        self.watch.progress.clear();
     }
 
     /// Prints an answer: as JSON if that was asked for, and otherwise as text.

@@ -57,6 +57,8 @@ impl Failure {
             Failure::Library(Error::Limit(Limit::Cancelled)) => ("interrupted".to_owned(), Exit::Interrupted),
             Failure::Library(Error::Limit(limit)) => {
                 let advice = match limit {
+                    // No limit that a machine could meet would do.
+                    Limit::Memory { needed, .. } if *needed > 1 << 40 => "\n  help: ask for less",
                     Limit::Memory { .. } => "\n  help: ask for less, or raise --memory-limit",
                     _ if late || *limit == Limit::Time => "\n  help: ask for less, or raise --time-limit",
                     _ => "",

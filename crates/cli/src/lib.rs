@@ -1,12 +1,15 @@
 //! The command line: a thin front end to the library. It is a library itself so that the Python package can ship it.
-#![forbid(unsafe_code)]
 
 mod commands;
 mod context;
 mod exit;
+mod input;
 mod output;
+mod progress;
 mod proof_files;
+mod rows;
 mod values;
+mod watch;
 mod wording;
 
 use std::ffi::OsString;
@@ -41,6 +44,6 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let context = Context::new(options);
     let outcome = command.run(&context, Cli::command);
-    context.clear_progress();
+    context.rest();
     outcome.unwrap_or_else(|failure| failure.report(context.is_late())) as u8
 }

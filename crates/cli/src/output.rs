@@ -1,6 +1,6 @@
 //! Where results go. A file is replaced only by a complete new one.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use grundy::Error;
@@ -8,6 +8,7 @@ use grundy_rules::Draft;
 use grundy_views::export::Format;
 
 use crate::exit::Result;
+use crate::watch::Watch;
 
 const BUFFER: usize = 1 << 18;
 
@@ -17,14 +18,39 @@ pub enum Output {
     File(BufWriter<Draft>),
 }
 
+/// The files that the command uses, each with what it holds.
+#[derive(Default)]
+pub struct Claims(Vec<(PathBuf, &'static str)>);
+
+impl Claims {
+    /// Fails if the file is in use already, under whatever name. A device may be used twice.
+    pub fn add(&mut self, path: &Path, purpose: &'static str) -> Result<()> {
+        let Some(file) = identity(path).filter(|file| file.is_file() || !file.exists()) else { return Ok(()) };
+        if let Some((_, held)) = self.0.iter().find(|(own, _)| *own == file) {
+            let message = format!("{} holds {held}, and would be replaced by {purpose}", path.display());
+            return Err(Error::input(message).help("name another file").into());
+        }
+        self.0.push((file, purpose));
+        Ok(())
+    }
+}
+
+/// The path without links or `..`, even if only its folder exists yet.
+fn identity(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+}
+
 impl Output {
-    /// Fails at once if the path cannot be written, so call it before any long work.
-    pub fn open(path: Option<&Path>) -> Result<Output> {
-        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-            return Ok(Output::Standard(BufWriter::with_capacity(BUFFER, io::stdout())));
-        };
+    pub fn standard() -> Output {
+        Output::Standard(BufWriter::with_capacity(BUFFER, io::stdout()))
+    }
+
+    /// Begins a file, and tells the watch of its draft.
+    pub fn file(path: &Path, watch: &Watch) -> Result<Output> {
         let draft =
             Draft::create(path).map_err(|error| Error::input(format!("cannot write {}: {error}", path.display())))?;
+        watch.watched().drafts.extend(draft.path().map(Path::to_owned));
         Ok(Output::File(BufWriter::with_capacity(BUFFER, draft)))
     }
 
@@ -66,7 +92,7 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub fn open(&self, json: bool) -> Result<(Output, Format)> {
+    pub fn format(&self, json: bool) -> Result<Format> {
         let named = |wanted: &str| Format::NAMES.iter().find(|(name, _)| *name == wanted).map(|(_, format)| *format);
         let ending =
             self.output.as_deref().and_then(Path::extension).map(|ending| ending.to_string_lossy().to_lowercase());
@@ -78,9 +104,13 @@ impl Destination {
                 ending.and_then(|ending| named(if ending == "tex" { "latex" } else { &ending })).unwrap_or(Format::Text)
             }
         };
-        if format == Format::Npy && self.output.is_none() && io::IsTerminal::is_terminal(&io::stdout()) {
+        if format == Format::Npy && self.is_on_screen() {
             return Err(Error::input("`npy` is binary").help("name a file with `-o table.npy`").into());
         }
-        Ok((Output::open(self.output.as_deref())?, format))
+        Ok(format)
+    }
+
+    pub fn is_on_screen(&self) -> bool {
+        self.output.as_ref().is_none_or(|path| path == Path::new("-")) && io::stdout().is_terminal()
     }
 }

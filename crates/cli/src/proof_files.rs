@@ -19,27 +19,21 @@ pub struct CertificateFile {
 pub struct OpenCertificate(Option<Output>);
 
 impl CertificateFile {
-    pub fn open(&self, game: &str) -> Result<OpenCertificate> {
+    pub fn open(&self, context: &Context) -> Result<OpenCertificate> {
         let open = |path: &Path| match path == Path::new("-") {
             true => Err(Error::input("`--certificate` needs a file: the answer goes to standard output").into()),
-            false => open_beside(path, game),
+            false => context.output(Some(path), "the certificate"),
         };
         self.certificate.as_deref().map(open).transpose().map(OpenCertificate)
     }
 }
 
-/// Opens a file, unless that would replace the game's own.
-fn open_beside(path: &Path, game: &str) -> Result<Output> {
-    if path.canonicalize().is_ok_and(|path| Path::new(game).canonicalize().is_ok_and(|game| game == path)) {
-        return Err(Error::input(format!("{} holds the rules, and would be replaced", path.display())).into());
-    }
-    Output::open(Some(path))
-}
-
 impl OpenCertificate {
-    pub fn write(self, text: impl FnOnce() -> grundy::Result<Option<String>>) -> Result<()> {
+    pub fn write(self, context: &Context, text: impl FnOnce(&Budget) -> grundy::Result<Option<String>>) -> Result<()> {
         let Some(output) = self.0 else { return Ok(()) };
-        match text()? {
+        let text = text(&context.budget_to_finish(20))?;
+        context.clear_progress();
+        match text {
             Some(text) => output.finish(text.as_bytes())?,
             None => note("no certificate is written, because nothing was proved or refuted"),
         }
@@ -61,18 +55,15 @@ pub struct ExportFiles {
 pub struct OpenExport(Option<(Export, Output, Option<PathBuf>)>);
 
 impl ExportFiles {
-    pub fn open(&self, game: &str, context: &Context) -> Result<OpenExport> {
+    pub fn open(&self, context: &Context) -> Result<OpenExport> {
         let Some((_, format)) = Export::NAMES.iter().find(|(name, _)| Some(*name) == self.export.as_deref()) else {
             return Ok(OpenExport(None));
         };
         let path = self.output.clone().filter(|path| path != Path::new("-"));
-        let output = match &path {
-            Some(path) => open_beside(path, game)?,
-            None if context.options.json => {
-                return Err(Error::input("--json and --export both want standard output").help("add `-o FILE`").into());
-            }
-            None => Output::open(None)?,
-        };
+        if path.is_none() && context.options.json {
+            return Err(Error::input("--json and --export both want standard output").help("add `-o FILE`").into());
+        }
+        let output = context.output(path.as_deref(), "the export")?;
         Ok(OpenExport(Some((*format, output, path))))
     }
 }
@@ -82,23 +73,27 @@ impl OpenExport {
         matches!(self.0, Some((_, _, None)))
     }
 
-    pub fn write(self, game: &Game, proof: &Proof, budget: &Budget) -> Result<()> {
+    pub fn write(self, game: &Game, proof: &Proof, context: &Context) -> Result<()> {
         let Some((format, output, path)) = self.0 else { return Ok(()) };
         if proof.verdict != Verdict::Proved {
             note("nothing is exported, because nothing was proved");
             return Ok(());
         }
         let stem = path.as_deref().and_then(Path::file_stem).map_or("cold".into(), |stem| stem.to_string_lossy());
-        let files = game.export(proof, format, &stem, budget)?;
+        let files = game.export(proof, format, &stem, &context.budget_to_finish(30))?;
+        context.clear_progress();
         let Some(path) = path.as_deref().filter(|_| files.len() > 1) else {
             let heading =
                 |suffix: &str| if files.len() > 1 { format!("# {stem}{suffix}.txt\n") } else { String::new() };
             return output
                 .finish(files.iter().map(|file| heading(&file.suffix) + &file.text).collect::<String>().as_bytes());
         };
-        for file in &files[1..] {
-            let beside = path.with_file_name(format!("{stem}{}.txt", file.suffix));
-            Output::open(Some(&beside))?.finish(file.text.as_bytes())?;
+        // All are opened first, so that a refusal leaves no part of the export.
+        let beside: Vec<PathBuf> =
+            files[1..].iter().map(|file| path.with_file_name(format!("{stem}{}.txt", file.suffix))).collect();
+        let outputs = beside.iter().map(|path| context.output(Some(path), "a file of the export"));
+        for ((output, beside), file) in outputs.collect::<Result<Vec<_>>>()?.into_iter().zip(&beside).zip(&files[1..]) {
+            output.finish(file.text.as_bytes())?;
             note(&format!("also wrote {}", beside.display()));
         }
         output.finish(files[0].text.as_bytes())

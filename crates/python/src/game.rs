@@ -102,6 +102,10 @@ impl Game {
         call(py, Budget::default(), |_| grundy::Game::open(spec, &Settings { set, misere }).map(Game))
     }
 
+    fn other_reading(&self, position: &str) -> Option<String> {
+        self.0.rules().other_reading(position, &Budget::default())
+    }
+
     fn describe(&self) -> String {
         let (game, rules) = (&self.0, self.0.rules());
         let description = json!({

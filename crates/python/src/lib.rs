@@ -18,6 +18,7 @@ use pyo3::prelude::*;
 mod _native {
     use std::ffi::OsString;
     use std::io::Write;
+    use std::path::PathBuf;
 
     use num_bigint::BigInt;
     use pyo3::exceptions::PyValueError;
@@ -55,6 +56,13 @@ mod _native {
     #[pyfunction]
     fn size(text: &str) -> Option<u64> {
         grundy_cli::size(text).ok()
+    }
+
+    /// Replaces a file only with a complete new one.
+    #[pyfunction]
+    fn replace(path: PathBuf, contents: &[u8]) -> std::io::Result<()> {
+        let mut draft = grundy_rules::Draft::create(&path)?;
+        draft.write_all(contents).and_then(|()| draft.commit())
     }
 
     #[pyfunction]

@@ -83,7 +83,9 @@ pub(crate) fn bounded(value: Int) -> Result<Int> {
 
 /// Reads decimal digits, refusing at once those too long to be within the limit.
 pub(crate) fn decimal(digits: &str) -> Result<Int> {
-    if digits.len() as u64 > limits::NUMBER_BITS / 3 {
+    if let Ok(small) = digits.parse::<u64>() {
+        return Ok(small.into());
+    } else if digits.len() as u64 > limits::NUMBER_BITS / 3 {
         return Err(too_large());
     }
     bounded(digits.parse().map_err(|_| Error::input(format!("`{digits}` is not a number")))?)

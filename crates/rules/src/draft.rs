@@ -23,13 +23,18 @@ impl Draft {
         }
         let path = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
         let folder = path.parent().filter(|folder| folder.is_dir());
-        let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?;
+        let folder = folder.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"))?;
         let (file, draft) =
             tempfile::Builder::new().prefix(".grundy-").make_in(folder, |draft| File::create_new(draft))?.into_parts();
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
         Ok(Draft { file, pending: Some((draft, path)) })
+    }
+
+    /// Where the draft lies, for a caller that may have to exit without dropping it.
+    pub fn path(&self) -> Option<&Path> {
+        self.pending.as_ref().map(|(draft, _)| &**draft)
     }
 
     /// Puts the draft in place. It reaches the disk first, so that a crash leaves the old file or the new one.

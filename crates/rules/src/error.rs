@@ -33,6 +33,17 @@ fn tidy(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// Longer lines are not quoted whole in a report.
+const LONGEST_QUOTE: usize = 1000;
+
+/// The start of a text that may be too long to repeat.
+pub fn clipped(text: &str) -> String {
+    match text.char_indices().enumerate().find(|(count, (_, c))| *count == 100 || *c == '\n') {
+        Some((_, (end, _))) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -76,6 +87,10 @@ impl Diagnostic {
         self.cause
     }
 
+    pub(crate) fn place(&self) -> Option<&(Arc<Source>, Span)> {
+        self.place.as_ref()
+    }
+
     /// The whole report, with the place underlined; in ANSI colours if `colour`.
     pub fn render(&self, colour: bool) -> String {
         match (&self.place, colour) {
@@ -89,9 +104,20 @@ impl Diagnostic {
         let Some((source, span)) = &self.place else {
             return help.fold(self.message.clone(), |all, help| all + "\n  help: " + &help);
         };
-        let snippet = Snippet::source(source.text.as_str())
+        let (before, after) = (&source.text[..span.start], &source.text[span.end..]);
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        let (line, end) = (before.matches('\n').count() + 1, span.end + after.find('\n').unwrap_or(after.len()));
+        if end - start > LONGEST_QUOTE {
+            let column = before[start..].chars().count() + 1;
+            let quote = clipped(&source.text[span.start..end]);
+            let title = if level == Level::ERROR { "error: " } else { "" };
+            let head = format!("{title}{}\n --> {}:{line}:{column}: {quote}", self.message, source.name);
+            return help.fold(head, |all, help| all + "\n  help: " + &help);
+        }
+        let snippet = Snippet::source(&source.text[start..end])
+            .line_start(line)
             .path(source.name.as_str())
-            .annotation(AnnotationKind::Primary.span(span.start..span.end));
+            .annotation(AnnotationKind::Primary.span(span.start - start..span.end - start));
         let title = level.primary_title(self.message.as_str());
         renderer.render(&[title.element(snippet).elements(help.map(|help| Level::HELP.message(help)))])
     }
@@ -209,8 +235,11 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// The candidate that `name` is most likely a misspelling of.
+/// The candidate that `name` is most likely a misspelling of, if any is that near.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
-    candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(&name, &candidate.to_lowercase()))
+    let distance = |candidate: &&str| strsim::osa_distance(&name, &candidate.to_lowercase());
+    let abridges = |candidate: &str| name.len() >= 3 && candidate.to_lowercase().contains(&name);
+    let near = |candidate: &&str| distance(candidate) <= 1 + name.len() / 4 || abridges(candidate);
+    candidates.into_iter().filter(near).min_by_key(distance)
 }

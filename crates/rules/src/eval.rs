@@ -196,12 +196,21 @@ impl<'a> Evaluator<'a> {
         terms.iter().map(|term| self.term(term)).collect()
     }
 
+    /// One operation on a huge number can take longer than thousands of steps, so it is charged by itself.
+    fn operand(&mut self, term: &Term) -> Result<Int, Gap> {
+        let value = self.term(term)?;
+        if value.to_i64().is_none() && value.bits() > 1024 {
+            self.budget.spend(value.bits()).map_err(Error::from)?;
+        }
+        Ok(value)
+    }
+
     fn term(&mut self, term: &Term) -> Result<Int, Gap> {
         Ok(match term {
             Term::Const(value) => value.clone(),
             Term::Var(slot) => self.env[*slot].clone(),
-            Term::Unary(op, a) => op.apply(&self.term(a)?)?,
-            Term::Binary(op, a, b) => op.apply(&self.term(a)?, &self.term(b)?)?,
+            Term::Unary(op, a) => op.apply(&self.operand(a)?)?,
+            Term::Binary(op, a, b) => op.apply(&self.operand(a)?, &self.operand(b)?)?,
             Term::If(test, a, b) => {
                 let branch = if self.test(test)? { a } else { b };
                 self.term(branch)?
@@ -226,7 +235,7 @@ impl<'a> Evaluator<'a> {
         Ok(match cond {
             Cond::Const(value) => *value,
             Cond::Compare(op, a, b) => op.holds(&self.term(a)?, &self.term(b)?),
-            Cond::Predicate(op, a, base) => op.apply(&self.term(a)?, &self.term(base)?)?,
+            Cond::Predicate(op, a, base) => op.apply(&self.operand(a)?, &self.term(base)?)?,
             Cond::Member(a, values) => values.binary_search(&self.term(a)?).is_ok(),
             Cond::Not(a) => !self.test(a)?,
             Cond::And(all) => !self.find_part(all, false)?,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Error, Int, Result, Source, Span, arith};
+use crate::{Error, Int, Result, Source, Span, arith, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -60,10 +60,20 @@ pub(crate) fn prefix(text: &str, test: impl Fn(char) -> bool) -> usize {
     text.find(|c| !test(c)).unwrap_or(text.len())
 }
 
+/// The length of the number that the text starts with: `1000` or `1_000`.
+pub(crate) fn grouped_digits(text: &str) -> usize {
+    let digits = |text| prefix(text, |c| c.is_ascii_digit());
+    let mut length = digits(text);
+    while text[length..].strip_prefix('_').is_some_and(|group| digits(group) == 3) {
+        length += 4;
+    }
+    length
+}
+
 /// The tokens of `span`, closed by [`Kind::End`].
 pub(crate) fn tokens(source: &Arc<Source>, span: Span) -> Result<Vec<Token>> {
     let mut tokens: Vec<Token> = Vec::new();
-    let mut at = span.start;
+    let (mut at, mut nodes) = (span.start, 0);
     while let Some(first) = source.text[at..span.end].chars().next() {
         let rest = &source.text[at..span.end];
         if is_blank(first) || first == '#' {
@@ -72,7 +82,18 @@ pub(crate) fn tokens(source: &Arc<Source>, span: Span) -> Result<Vec<Token>> {
         }
         let (kind, length) = token(rest, first);
         let span = Span { start: at, end: at + length };
-        tokens.push(Token { kind: kind.map_err(|error| error.at(source, span))?, span });
+        let kind = kind.map_err(|error| error.at(source, span))?;
+        // Each of these becomes a node, so a statement that is too large need not be parsed first.
+        nodes += usize::from(matches!(
+            kind,
+            Kind::Number(_)
+                | Kind::Name(_)
+                | Kind::Sign("+" | "-" | "*" | "//" | "%" | "xor" | "&" | "|" | "<" | ">" | "==")
+        ));
+        if nodes > limits::NODES {
+            return Err(Error::input(format!("the statement has more than {} parts", limits::NODES)).at(source, span));
+        }
+        tokens.push(Token { kind, span });
         at += length;
     }
     let end = tokens.last().map_or(span.start, |token| token.span.end);
@@ -82,7 +103,7 @@ pub(crate) fn tokens(source: &Arc<Source>, span: Span) -> Result<Vec<Token>> {
 
 fn token(rest: &str, first: char) -> (Result<Kind>, usize) {
     if first.is_ascii_digit() {
-        let length = prefix(rest, |c| c.is_ascii_digit());
+        let length = grouped_digits(rest);
         let (digits, after) = rest.split_at(length);
         if after.strip_prefix('.').is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit())) {
             let error =
@@ -94,7 +115,7 @@ fn token(rest: &str, first: char) -> (Result<Kind>, usize) {
                 .help("write large numbers without separators: `10000`, not `10,000`");
             return (Err(error), length);
         }
-        return (arith::decimal(digits).map(Kind::Number), length);
+        return (arith::decimal(&digits.replace('_', "")).map(Kind::Number), length);
     }
     if is_name_char(first) {
         let name = &rest[..prefix(rest, is_name_char)];

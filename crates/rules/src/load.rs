@@ -9,11 +9,11 @@ use crate::eval::Evaluator;
 use crate::ir::{Cond, Slot, Term};
 use crate::lower::{Constant, Context, Lowerer, Scope, distinct, summands};
 use crate::{
-    Argument, Budget, Cause, Claim, Error, Game, Int, Query, Result, Rule, Settings, Source, Span, limits, nearest,
-    parser, show_position, statements,
+    Argument, Budget, Cause, Claim, Error, Game, Int, Limit, Query, Result, Rule, Settings, Source, Span, foreign,
+    limits, nearest, parser, show_position, statements,
 };
 
-/// What loading may spend on a param's value, and on trying the symmetry.
+/// What loading may spend on all the params' values, and again on trying the symmetry.
 fn loading_budget() -> Budget {
     Budget::default().with_time(Duration::from_secs(2))
 }
@@ -21,6 +21,16 @@ fn loading_budget() -> Budget {
 impl Game {
     /// Reads a game. `name` is shown in errors, and its stem is the game's default name.
     pub fn load(name: &str, text: &str, settings: &Settings) -> Result<Game> {
+        if text.len() > 2 * limits::FILE_BYTES {
+            return Err(Error::input(format!(
+                "the rules are longer than the limit of {} MB",
+                limits::FILE_BYTES >> 20
+            )));
+        }
+        Game::read(name, text, settings).map_err(foreign::blame_comment)
+    }
+
+    fn read(name: &str, text: &str, settings: &Settings) -> Result<Game> {
         let source = Source::new(name, text);
         let mut file = statements::parse(&source)?;
         let Some(positions) = file.positions.take() else {
@@ -33,8 +43,9 @@ impl Game {
         let misere = settings.misere || file.misere == Some(true);
         let mut scope = Scope {
             source: source.clone(),
-            params: Vec::new(),
-            defs: std::mem::take(&mut file.defs),
+            params: Default::default(),
+            defs: file.defs.drain(..).map(|def| (def.0.text.clone(), def)).collect(),
+            nodes: Some(0.into()),
             coordinates: positions.coordinates.iter().map(|name| name.text.clone()).collect(),
             offers_grundy: !(misere && file.moves.iter().any(|rule| summands(&rule.target).len() > 1)),
         };
@@ -56,7 +67,7 @@ impl Game {
             start: start(&file, &scope)?,
             symmetric,
             source,
-            scope: Arc::new(scope),
+            scope: Arc::new(Scope { nodes: None, ..scope }),
         };
         game.try_symmetry(&positions, &file.ends)?;
         Ok(game)
@@ -122,8 +133,9 @@ impl Game {
 
     /// Whether a coordinate, param or `def` has this name.
     pub fn declares(&self, name: &str) -> bool {
-        self.coordinates.iter().chain(self.scope.params.iter().map(|(name, _)| name)).any(|declared| declared == name)
-            || self.scope.defs.iter().any(|(declared, _)| declared.text == name)
+        self.coordinates.iter().any(|declared| declared == name)
+            || self.scope.params.contains_key(name)
+            || self.scope.defs.contains_key(name)
     }
 
     /// Transpositions that generate the declared symmetry.
@@ -174,16 +186,18 @@ impl Game {
 fn bind_params(scope: &mut Scope, params: &[(Name, Expr)], settings: &Settings) -> Result<()> {
     let names = || params.iter().map(|(name, _)| name.text.as_str());
     if let Some((unknown, _)) = settings.set.iter().find(|(set, _)| names().all(|name| name != set)) {
-        let help =
-            nearest(unknown, names()).map_or("it has no params".to_owned(), |near| format!("did you mean `{near}`?"));
+        let help = match nearest(unknown, names()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if params.is_empty() => "it has no params".to_owned(),
+            None => format!("its params are: {}", crate::clipped(&names().collect::<Vec<_>>().join(", "))),
+        };
         return Err(Error::input(format!("the game has no param `{unknown}`")).help(help));
     }
+    let budget = loading_budget();
     for (name, expr) in params {
         let is_set = match &expr.form {
             Form::Set(_) | Form::Interval(..) => true,
-            Form::Name(other) => {
-                scope.params.iter().any(|(name, value)| name == other && matches!(value, Constant::Set(_)))
-            }
+            Form::Name(other) => matches!(scope.params.get(other), Some(Constant::Set(_))),
             _ => false,
         };
         let value = match settings.set.iter().rev().find(|(set, _)| *set == name.text) {
@@ -191,21 +205,23 @@ fn bind_params(scope: &mut Scope, params: &[(Name, Expr)], settings: &Settings) 
                 let text =
                     if is_set && !text.trim_start().starts_with('{') { format!("{{{text}}}") } else { text.clone() };
                 let source = Source::of_argument(Argument::Param(name.text.clone()), &text);
-                constant(scope, &source, &parser::expression(&source)?, is_set)?
+                constant(scope, &source, &parser::expression(&source)?, is_set, &budget)?
             }
-            None => constant(scope, &scope.source, expr, is_set)?,
+            None => constant(scope, &scope.source, expr, is_set, &budget)?,
         };
-        scope.params.push((name.text.clone(), value));
+        scope.params.insert(name.text.clone(), value);
     }
     Ok(())
 }
 
-fn constant(scope: &Scope, source: &Arc<Source>, expr: &Expr, is_set: bool) -> Result<Constant> {
+fn constant(scope: &Scope, source: &Arc<Source>, expr: &Expr, is_set: bool, budget: &Budget) -> Result<Constant> {
     let mut lowerer = Lowerer::new(scope, source, Context::Rule);
     lowerer.sees_coordinates = false;
-    let budget = loading_budget();
     let value = |term: &Term| {
-        Evaluator::new(&[], &budget).number(term).map_err(|error| match error {
+        Evaluator::new(&[], budget).number(term).map_err(|error| match error {
+            Error::Limit(Limit::Time) => {
+                Error::input("the params take longer than 2 s to work out").at(source, expr.span)
+            }
             Error::Limit(limit) => {
                 Error::input(format!("the param cannot be worked out: {limit}")).at(source, expr.span)
             }
@@ -230,7 +246,7 @@ fn constant(scope: &Scope, source: &Arc<Source>, expr: &Expr, is_set: bool) -> R
 
 /// Finds the mistakes in `def`s that nothing uses.
 fn check_defs(scope: &Scope) -> Result<()> {
-    for (_, def) in &scope.defs {
+    for (_, def) in scope.defs.values() {
         distinct(&def.arguments, &scope.source)?;
         let mut lowerer = Lowerer::new(scope, &scope.source, Context::Def);
         lowerer.sees_coordinates = false;
@@ -262,11 +278,12 @@ fn swaps(groups: &[Vec<Slot>]) -> Vec<(Slot, Slot)> {
 fn rules(written: &[MoveRule], symmetric: &[Vec<Slot>], scope: &Scope) -> Result<Vec<Rule>> {
     let mut rules: Vec<Rule> = Vec::new();
     for (index, written) in written.iter().enumerate() {
-        let first = rule(written, index, scope)?;
+        let (first, nodes) = rule(written, index, scope)?;
         let (mut seen, mut next) = (HashSet::from([first.clone()]), rules.len());
         rules.push(first);
         // The orbit of the rule under the transpositions.
         while next < rules.len() {
+            scope.spend(nodes * swaps(symmetric).len() / 4).map_err(|error| error.at(&scope.source, written.span))?;
             let images: Vec<Rule> = swaps(symmetric).into_iter().map(|swap| rules[next].swapped(swap)).collect();
             rules.extend(images.into_iter().filter(|image| seen.insert(image.clone())));
             next += 1;
@@ -300,7 +317,8 @@ impl Rule {
     }
 }
 
-fn rule(written: &MoveRule, index: usize, scope: &Scope) -> Result<Rule> {
+/// The rule, and how many nodes it has.
+fn rule(written: &MoveRule, index: usize, scope: &Scope) -> Result<(Rule, usize)> {
     distinct(written.loops.iter().flat_map(|binding| &binding.names), &scope.source)?;
     let mut lowerer = Lowerer::new(scope, &scope.source, Context::Rule);
     let loops = written.loops.iter().map(|binding| lowerer.bind(binding)).collect::<Result<_>>()?;
@@ -317,7 +335,7 @@ fn rule(written: &MoveRule, index: usize, scope: &Scope) -> Result<Rule> {
         }
     }
     let label = written.label.as_ref().map_or_else(|| (index + 1).to_string(), |label| label.text.clone());
-    Ok(Rule { label, span: written.span, loops, guard, parts })
+    Ok((Rule { label, span: written.span, loops, guard, parts }, lowerer.nodes))
 }
 
 fn position_tuple(lowerer: &mut Lowerer, expr: &Expr, scope: &Scope) -> Result<Vec<Term>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::ast::{Binding, Connective, Expr, Form, Name};
 use crate::ir::{Binary, Compare};
 use crate::lexer::{self, Kind, Token};
-use crate::{Error, Result, Source, Span, limits};
+use crate::{Error, Result, Source, Span, foreign, limits};
 
 const CONNECTIVES: [(&str, Connective); 4] =
     [("iff", Connective::Iff), ("implies", Connective::Implies), ("or", Connective::Or), ("and", Connective::And)];
@@ -33,6 +33,9 @@ const ARITHMETIC: [(&str, u8, Option<Binary>); 10] = [
     ("/", 4, None),
 ];
 
+/// A chain of at most so many operators groups to the left.
+pub(crate) const SHORT_CHAIN: usize = 32;
+
 pub(crate) struct Parser<'a> {
     source: &'a Arc<Source>,
     tokens: Vec<Token>,
@@ -46,6 +49,23 @@ pub(crate) fn expression(source: &Arc<Source>) -> Result<Expr> {
     let expr = parser.expression()?;
     parser.finish()?;
     Ok(expr)
+}
+
+/// The tree of a chain. Passes over trees are recursive, so a long chain that may be regrouped is halved.
+fn joined(first: Expr, mut links: Vec<(Option<Binary>, Expr)>, regroups: bool) -> Expr {
+    let link = |left: Expr, (op, right): (Option<Binary>, Expr)| {
+        let (span, a, b) = (left.span.to(right.span), Box::new(left), Box::new(right));
+        Expr { form: if let Some(op) = op { Form::Binary(op, a, b) } else { Form::Ratio(a, b) }, span }
+    };
+    if !regroups || links.len() <= SHORT_CHAIN {
+        return links.into_iter().fold(first, link);
+    }
+    let mut rest = links.split_off(links.len() / 2);
+    let (op, middle) = rest.remove(0);
+    if op == Some(Binary::Sub) {
+        rest.iter_mut().for_each(|(own, _)| *own = if *own == op { Some(Binary::Add) } else { op });
+    }
+    link(joined(first, links, true), (op, joined(middle, rest, true)))
 }
 
 impl<'a> Parser<'a> {
@@ -252,32 +272,40 @@ impl<'a> Parser<'a> {
     }
 
     pub fn arithmetic(&mut self, strength: u8) -> Result<Expr> {
-        let (start, depth) = (self.peek().span, self.depth);
         let mut left = self.signed()?.0;
-        while let Some(&(sign, own, op)) = ARITHMETIC.iter().find(|(sign, own, _)| *own >= strength && self.sees(sign))
-        {
-            self.at += 1;
-            self.deeper()?;
-            let right = if own < 4 {
-                self.arithmetic(own + 1)?
-            } else {
-                let (right, factor) = self.signed()?;
-                if let Some(factor) = factor.filter(|_| sign != "*") {
-                    return Err(self.two_groupings(&left, sign, &right, factor));
-                }
-                right
-            };
-            let (a, b) = (Box::new(left), Box::new(right));
-            left = self.node(start, if let Some(op) = op { Form::Binary(op, a, b) } else { Form::Ratio(a, b) });
+        while let Some(&(_, own, _)) = ARITHMETIC.iter().find(|(sign, own, _)| *own >= strength && self.sees(sign)) {
+            left = self.chain(left, own)?;
         }
-        self.depth = depth;
         Ok(left)
     }
 
-    fn two_groupings(&self, left: &Expr, sign: &str, right: &Expr, factor: usize) -> Error {
-        let (a, whole) = (left.span.of(self.source), right.span.of(self.source));
+    /// `first`, and the operators of this strength that follow it.
+    fn chain(&mut self, first: Expr, strength: u8) -> Result<Expr> {
+        let (start, mut links) = (first.span, Vec::new());
+        while let Some(&(sign, _, op)) = ARITHMETIC.iter().find(|(sign, own, _)| *own == strength && self.sees(sign)) {
+            let left = self.since(start);
+            self.at += 1;
+            let (right, factor) = if strength < 4 { (self.arithmetic(strength + 1)?, None) } else { self.signed()? };
+            if let Some(factor) = factor.filter(|_| sign != "*") {
+                return Err(self.two_groupings(left, sign, &right, factor));
+            }
+            links.push((op, right));
+        }
+        let regroups = strength < 4 || links.iter().all(|(op, _)| *op == Some(Binary::Mul));
+        if !regroups && links.len() > limits::NESTING {
+            let message = format!("a chain that divides has more than the limit of {} operators", limits::NESTING);
+            return Err(self.error(message, self.since(start)));
+        }
+        Ok(joined(first, links, regroups))
+    }
+
+    fn two_groupings(&self, left: Span, sign: &str, right: &Expr, factor: usize) -> Error {
+        if let Some(error) = foreign::number(self.source, factor) {
+            return error;
+        }
+        let (a, whole) = (left.of(self.source), right.span.of(self.source));
         let (number, rest) = whole.split_at(factor - right.span.start);
-        self.error(format!("`{a} {sign} {whole}` can be grouped in two ways"), left.span.to(right.span))
+        self.error(format!("`{a} {sign} {whole}` can be grouped in two ways"), left.to(right.span))
             .help(format!("write `{a} {sign} ({whole})` or `({a} {sign} {}) * {rest}`", number.trim_end()))
     }
 
@@ -314,7 +342,7 @@ impl<'a> Parser<'a> {
                 .help(format!("write `{a} xor {b}` for the nim-sum, or `{a} ** {b}` for the power")));
         }
         if let Some(factor) = factor {
-            return Err(self.two_groupings(&base, "**", &exponent, factor));
+            return Err(self.two_groupings(base.span, "**", &exponent, factor));
         }
         Ok((self.node(start, Form::Binary(Binary::Pow, Box::new(base), Box::new(exponent))), None))
     }

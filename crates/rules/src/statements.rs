@@ -5,13 +5,18 @@ use std::sync::Arc;
 use crate::ast::{File, Function, MoveRule, Name, Positions};
 use crate::lexer::{Kind, is_blank, is_name_char, prefix};
 use crate::parser::Parser;
-use crate::{Error, Result, Source, Span, limits, nearest};
+use crate::{Error, Result, Source, Span, foreign, limits, nearest};
 
 const KEYWORDS: [&str; 9] = ["game", "param", "def", "position", "start", "play", "end", "move", "claim"];
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<File> {
     let mut file = File::default();
-    for span in split(source) {
+    let spans = split(source);
+    if let Some(&extra) = spans.get(limits::STATEMENTS) {
+        let message = format!("the file has more than the limit of {} statements", limits::STATEMENTS);
+        return Err(Error::input(message).at(source, extra));
+    }
+    for span in spans {
         statement(source, span, &mut file).map_err(|error| {
             let later_lines = span.of(source).lines().skip(1);
             let swallowed =
@@ -64,14 +69,16 @@ fn statement(source: &Arc<Source>, span: Span, file: &mut File) -> Result<()> {
     let length = prefix(span.of(source), is_name_char);
     let head = Span { start: span.start, end: span.start + length };
     let (keyword, rest) = (head.of(source), Span { start: head.end, end: span.end });
+    if let Some(sign) = foreign::comment_sign(span.of(source)) {
+        return Err(Error::input(format!("a comment starts with `#`, and not with `{sign}`"))
+            .at(source, Span { start: span.start, end: span.start + sign.len() }));
+    }
     if !KEYWORDS.contains(&keyword) {
         let error = Error::input(format!("a statement starts with one of: {}", KEYWORDS.join(", ")));
-        return Err(
-            match nearest(keyword, KEYWORDS).filter(|near| strsim::osa_distance(&keyword.to_lowercase(), near) <= 2) {
-                Some(near) => error.at(source, head).help(format!("did you mean `{near}`?")),
-                None => error.at(source, span).help("to continue the statement above, indent this line"),
-            },
-        );
+        return Err(match nearest(keyword, KEYWORDS) {
+            Some(near) => error.at(source, head).help(format!("did you mean `{near}`?")),
+            None => error.at(source, span).help("to continue the statement above, indent this line"),
+        });
     }
     let once = |repeated: bool| match repeated {
         true => Err(Error::input(format!("a file has only one `{keyword}` statement")).at(source, head)),

@@ -23,6 +23,12 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(text.into_owned())
 }
 
+/// Decodes UTF-8, or what a byte-order mark names. With the text comes whether some bytes were malformed.
+pub fn unmarked(bytes: &[u8]) -> (std::borrow::Cow<'_, str>, bool) {
+    let (text, _, malformed) = UTF_8.decode(bytes);
+    (text, malformed)
+}
+
 #[test]
 fn latin_1_and_utf_8_signs_survive() {
     assert_eq!(decode(b"2\xa0\xd7 n # Mis\xe8re").unwrap(), "2\u{a0}× n # Misère");

@@ -2,7 +2,7 @@
 
 use grundy_rules::eval::Evaluator;
 use grundy_rules::reference::Reference;
-use grundy_rules::{Budget, Error, Game, Settings, decode, show_sum};
+use grundy_rules::{Budget, Error, Game, Int, Settings, decode, show_sum};
 
 fn load(text: &str) -> Result<Game, Error> {
     Game::load("test.game", text, &Settings::default())
@@ -81,7 +81,6 @@ fn what_has_two_readings_is_refused_with_both() {
 #[test]
 fn faulty_files_name_the_cause() {
     let deep = format!("position n\nmove ({}n{})", "(".repeat(5000), ")".repeat(5000));
-    let long = format!("position n\nmove (n{})", " - 1".repeat(5000));
     let doubling: String = (1..60).map(|i| format!("def f{i}(x) = f{0}(x) + f{0}(x)\n", i - 1)).collect();
     for (text, cause) in [
         ("", "no `position`"),
@@ -104,7 +103,20 @@ fn faulty_files_name_the_cause() {
         ("param k = 1 // 0\nposition n", "division by zero"),
         ("position a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q", "16 coordinates"),
         (&deep, "nested deeper"),
-        (&long, "nested deeper"),
+        (&format!("position n\nclaim n{} == 0", " // 2".repeat(300)), "200 operators"),
+        (&format!("position n\n{}", "claim P\n".repeat(100_000)), "20000 statements"),
+        (&format!("position n\n{}", "end if n in {1..900000}\n".repeat(9)), "file expands to more than"),
+        ("param k = if exists i in 1..10**18: i < 0 then 1 else 2\nposition n", "longer than 2 s"),
+        ("position n\nend if n > 2e3", "write `(2 * 10**3)`"),
+        ("position n\nend if n % 1e9 == 0", "write `10**9`"),
+        ("position n\nend if n > 0xff", "write `255`"),
+        ("position n\nend if n > 10_00", "write `1000`"),
+        ("// Nim\nposition n", "a comment starts with `#`"),
+        ("position n\n/* Nim */", "a comment starts with `#`"),
+        ("position n // the heap", "a comment starts with `#`"),
+        ("position n\nmove (n - 1) // take", "a comment starts with `#`"),
+        ("position n\nmove (n - k) for k in 1..n // 2 -- at most half", "`-- at most half` is read as"),
+        ("position n\nmove (n - 1)\n  // take one", "a comment starts with `#`"),
         (&format!("def f0(x) = x\n{doubling}position n"), "expands to more than"),
     ] {
         let message = refusal(load(text), text);
@@ -172,7 +184,8 @@ fn files_read_the_same_however_they_were_saved() {
 
 #[test]
 fn positions_are_read_as_people_type_them() {
-    let games = [load("position n").unwrap(), load("position n, q where q != 77\nstart n = (n, n - 1)").unwrap()];
+    let games = ["position n", "position n, q where q != 77\nstart n = (n, n - 1)", "position a, b, c"];
+    let games = games.map(|rules| load(rules).unwrap());
     let read = |game: usize, text| games[game].parse_position(text, &Budget::default()).map(|parts| show_sum(&parts));
     for (game, text, parts) in [
         (1, "4,6", "(4, 6)"),
@@ -187,6 +200,17 @@ fn positions_are_read_as_people_type_them() {
         (0, "(3)+(4)", "(3) + (4)"),
         (0, "10^3+1 1e18 2.5e3", "(1001) + (1000000000000000000) + (2500)"),
         (0, "(3^4-1)/2, 2**3*2", "(40) + (16)"),
+        (0, "1_000 12.0 1.50E+01", "(1000) + (12) + (15)"),
+        (0, "3 of 7", "(7) + (7) + (7)"),
+        (0, "1 2 of 10^2+1, 0 of 5 4", "(1) + (101) + (101) + (4)"),
+        (0, "2 of 5 + 1 of 7 + (8)", "(5) + (5) + (7) + (8)"),
+        (1, "2 of 4,6", "(4, 6) + (4, 6)"),
+        (1, "2 of (4, 6) + (1, 2)", "(4, 6) + (4, 6) + (1, 2)"),
+        (1, "2 of 9", "(9, 8) + (9, 8)"),
+        (2, "3 of 7", "(7, 7, 7)"),
+        (2, "2 of 7, 1", "(7, 7, 1)"),
+        (2, "1 of 7, 1, 1 of 2", "(7, 1, 2)"),
+        (2, "2 of 1,2,3", "(1, 2, 3) + (1, 2, 3)"),
     ] {
         assert_eq!(read(game, text).as_deref(), Ok(parts), "{text}");
     }
@@ -197,7 +221,12 @@ fn positions_are_read_as_people_type_them() {
         (0, "12,345", &["`12345`", "`12 345`"]),
         (0, "7/2", &["not exact"]),
         (0, "1.5", &["whole number"]),
+        (0, "1.000", &["whole number"]),
         (0, "5 -3", &["negative"]),
+        (0, "9-1 of 3", &["no arithmetic"]),
+        (0, "2 of 3+4", &["two readings"]),
+        (0, "2 of 2 of 2", &["expected a number"]),
+        (2, "3 of (1, 2)", &["2 numbers"]),
         (0, "9^9^9", &["larger than the limit"]),
         (0, "", &["0 numbers"]),
         (1, "1 2 3", &["3 numbers"]),
@@ -208,4 +237,61 @@ fn positions_are_read_as_people_type_them() {
         let message = refusal(read(game, text), text);
         assert!(hints.iter().all(|hint| message.contains(hint)), "{message}");
     }
+}
+
+#[test]
+fn a_position_too_large_to_hold_is_refused_and_not_repeated() {
+    let (nim, budget) = (load("position n").unwrap(), Budget::default());
+    assert_eq!(nim.parse_position("1000 of 7", &budget).unwrap(), vec![vec![Int::from(7)]; 1000]);
+    for text in ["10^12 of 7", "10^30 of 7"] {
+        let refused = nim.parse_position(text, &budget);
+        assert!(matches!(refused, Err(grundy_rules::Error::Limit(grundy_rules::Limit::Memory { .. }))), "{text}");
+    }
+    let message = refusal(nim.parse_position(&("7 ".repeat(9000) + "x"), &budget), "a long line");
+    assert!(message.contains("position:1:18001") && message.len() < 200, "{message}");
+}
+
+#[test]
+fn separators_of_thousands_are_noticed() {
+    let games = ["position n", "position a, b"].map(|rules| load(rules).unwrap());
+    for (game, text, other) in [
+        (0, "1\u{a0}200", Some("`1200`")),
+        (0, "7 1\u{202f}200\u{202f}345", Some("`7 1200345`")),
+        (1, "1,200\t1,618", Some("`1200 1618`")),
+        (1, "(1,200, 1,618)", Some("`(1200, 1618)`")),
+        (0, "1 200", None),
+        (0, "1\u{a0}20", None),
+        (1, "1\u{a0}200", None),
+        (1, "1,200 1,618", None),
+        (1, "(1,200), (1,618)", None),
+    ] {
+        let warning = games[game].other_reading(text, &Budget::default());
+        assert_eq!(warning.as_deref().and_then(|warning| warning.split("write ").nth(1)), other, "{text}");
+    }
+}
+
+#[test]
+fn a_chain_is_no_nesting() {
+    let game = load("position n").unwrap();
+    let value = |text: &str| {
+        let term = game.parse_term("chain", text).unwrap();
+        grundy_rules::eval::Evaluator::new(&[Int::from(3)], &Budget::default()).number(&term).unwrap()
+    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    for length in [2, 33, 34, 300, 5000] {
+        let terms: Vec<(bool, i64)> = (0..length).map(|_| (rng.bool(), rng.i64(0..1000))).collect();
+        let text = |signs: [&str; 2]| -> String {
+            terms.iter().map(|&(which, term)| format!("{} {term}n", signs[usize::from(which)])).collect()
+        };
+        let total = |join: fn(i64, (bool, i64)) -> i64| {
+            Int::from(terms.iter().map(|&(which, term)| (which, 3 * term)).fold(0, join))
+        };
+        assert_eq!(
+            value(&format!("0{}", text([" +", " -"]))),
+            total(|a, (minus, b)| if minus { a - b } else { a + b })
+        );
+        assert_eq!(value(&format!("0{}", text([" xor"; 2]))), total(|a, (_, b)| a ^ b));
+        assert_eq!(value(&format!("max(0{})", text([","; 2]))), total(|a, (_, b)| a.max(b)));
+    }
+    assert_eq!(value("1_000_000 + n"), 1_000_003.into());
 }

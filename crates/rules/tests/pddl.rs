@@ -45,7 +45,9 @@ impl Node {
         let argument = |index: usize| self.items()[index].value(values);
         match self.word() {
             "+" => argument(1) + argument(2),
+            "-" if self.items().len() == 2 => -argument(1),
             "-" => argument(1) - argument(2),
+            "*" => argument(1) * argument(2),
             word => word.parse().unwrap_or_else(|_| values[word]),
         }
     }
@@ -175,7 +177,9 @@ fn actions_become_the_rules_that_a_person_would_write() {
 }
 
 fn random_term(rng: &mut fastrand::Rng, depth: u32) -> String {
-    match rng.u32(if depth == 0 { 2..6 } else { 0..6 }) {
+    match rng.u32(if depth == 0 { 2..6 } else { 0..7 }) {
+        6 if rng.bool() => format!("(* {} {})", rng.i32(-1..3), random_term(rng, 0)),
+        6 => format!("(* (- {}) -2)", random_term(rng, 0)),
         sign @ 0..2 => {
             format!("({} {} {})", ["+", "-"][sign as usize], random_term(rng, depth - 1), random_term(rng, depth - 1))
         }

@@ -1,9 +1,12 @@
 //! Rows of numbers in the formats that other programs read.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use grundy::{Budget, Int, Points};
 use serde_json::json;
+use tempfile::SpooledTempFile;
+
+use crate::typeset::latex_name;
 
 /// A format for a table or a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +39,10 @@ pub struct ListWriter<'a> {
     format: Format,
     columns: usize,
     rows: u64,
-    /// `npy` states its length first, so its numbers wait here.
-    held: Vec<u64>,
+    /// The index of the latest line of a b-file.
+    index: Int,
+    /// `npy` states its length first, so its numbers wait here, on disk once they are many.
+    held: BufWriter<SpooledTempFile>,
     line: Vec<u8>,
 }
 
@@ -49,7 +54,14 @@ impl<'a> ListWriter<'a> {
     }
 
     pub(crate) fn new(out: &'a mut dyn Write, format: Format, columns: usize) -> Self {
-        ListWriter { out, format, columns, rows: 0, held: Vec::new(), line: Vec::new() }
+        let held = BufWriter::new(tempfile::spooled_tempfile(1 << 20));
+        ListWriter { out, format, columns, rows: 0, index: Int::ZERO, held, line: Vec::new() }
+    }
+
+    /// Numbers the lines of a b-file as in the whole list, of which so many rows are left out.
+    #[must_use]
+    pub fn after(self, skipped: &Int) -> Self {
+        ListWriter { index: skipped * &Int::from(self.columns), ..self }
     }
 
     pub(crate) fn header(&mut self, columns: &[String]) -> io::Result<()> {
@@ -57,7 +69,7 @@ impl<'a> ListWriter<'a> {
             Format::Csv => writeln!(self.out, "{}", columns.join(",")),
             Format::Json => write!(self.out, "{{\"columns\":{},\"rows\":[", json!(columns)),
             Format::Latex => {
-                let names: Vec<String> = columns.iter().map(|name| format!("${}$", name.replace('_', "\\_"))).collect();
+                let names: Vec<String> = columns.iter().map(|name| format!("${}$", latex_name(name))).collect();
                 let alignment = "r".repeat(columns.len());
                 writeln!(self.out, "\\begin{{tabular}}{{{alignment}}}\n{} \\\\ \\hline", names.join(" & "))
             }
@@ -74,7 +86,7 @@ impl<'a> ListWriter<'a> {
         }
         self.rows += 1;
         let too_large = || io::Error::other("a number does not fit the 64 bits of `npy`; use `csv`");
-        tuple.iter().try_for_each(|number| number.to_u64().ok_or_else(too_large).map(|small| self.held.push(small)))
+        tuple.iter().try_for_each(|number| self.held.write_all(&number.to_u64().ok_or_else(too_large)?.to_le_bytes()))
     }
 
     /// Writes a position in a format other than `npy`, and after it its `value`, unless that is empty.
@@ -98,7 +110,8 @@ impl<'a> ListWriter<'a> {
         for index in 0..count {
             self.line.extend(if index == 0 { open } else { between }.as_bytes());
             if self.format == Format::Bfile {
-                write!(self.line, "{} ", self.rows * self.columns as u64 + index as u64 + 1)?;
+                self.index = &self.index + &Int::ONE;
+                write!(self.line, "{} ", self.index)?;
             }
             word(index, &mut self.line);
         }
@@ -120,7 +133,9 @@ impl<'a> ListWriter<'a> {
             Format::Latex => writeln!(self.out, "\\end{{tabular}}"),
             Format::Npy => {
                 npy_header(self.out, 8, &[self.rows, self.columns as u64])?;
-                self.held.iter().try_for_each(|value| self.out.write_all(&value.to_le_bytes()))
+                let mut held = self.held.into_inner()?;
+                held.rewind()?;
+                io::copy(&mut held, self.out).map(drop)
             }
             Format::Text | Format::Csv | Format::Bfile => Ok(()),
         }

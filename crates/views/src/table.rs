@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use grundy::{Error, Kind, Limit, Sink};
+use grundy::{Budget, Error, Kind, Limit, Sink, Table};
 
 use crate::export::{Format, ListWriter, npy_header};
+use crate::typeset::latex_name;
 
 /// No `npy` file is longer than this, padding included.
 const LONGEST_NPY: u128 = 1 << 39;
@@ -20,7 +21,7 @@ pub struct TableWriter<'a> {
     last: Vec<u64>,
     /// Bytes of a number in `npy`, characters of one in a grid.
     width: usize,
-    /// Cells of `npy`, or lines of a b-file, so far.
+    /// Cells of `npy`, so far, or the next index of a b-file.
     written: u64,
     bytes: Vec<u8>,
     failure: Option<io::Error>,
@@ -79,18 +80,21 @@ impl<'a> TableWriter<'a> {
             self.width = [1, 2].into_iter().find(|bytes| highest < (1 << (8 * bytes)) - 1).unwrap_or(4);
             return npy_header(self.list.out, self.width, &self.to.iter().map(|side| side + 1).collect::<Vec<_>>());
         } else if !self.is_grid() {
-            let name = match self.kind {
+            let mut name = String::from(match self.kind {
                 Kind::Grundy => "grundy",
                 Kind::Outcome => "outcome",
                 Kind::Remoteness => "remoteness",
-            };
-            return self.list.header(&[&self.coordinates[..], &[name.to_owned()]].concat());
+            });
+            while self.coordinates.contains(&name) {
+                name.push('_');
+            }
+            return self.list.header(&[&self.coordinates[..], &[name]].concat());
         }
         let (down, across) = (&self.coordinates[0], &self.coordinates[1]);
         self.width = self.last[1].max(highest.into()).to_string().len();
         let (margin, width, out) = (self.margin(), self.width, &mut *self.list.out);
         if self.format == Format::Latex {
-            let corner = format!("{down} \\backslash {across}").replace('_', "\\_");
+            let corner = format!("{} \\backslash {}", latex_name(down), latex_name(across));
             write!(out, "\\begin{{tabular}}{{r|*{{{}}}{{r}}}}\n${corner}$", self.last[1] + 1)?;
             (0..=self.last[1]).try_for_each(|column| write!(out, " & {column}"))?;
             return writeln!(out, " \\\\ \\hline");
@@ -165,8 +169,13 @@ impl<'a> TableWriter<'a> {
         for (along, &value) in (first[inner]..).zip(values).filter(|cell| *cell.1 != Self::NO_POSITION) {
             tuple[inner] = along;
             match self.format {
-                // A sequence is indexed by its heap, and anything else by a count of the positions before.
-                Format::Bfile => writeln!(self.list.out, "{} {value}", if inner == 0 { along } else { self.written })?,
+                Format::Bfile => {
+                    // Indices must be consecutive. A sequence starts at its first heap, and anything else at 0.
+                    if inner == 0 && self.written == 0 {
+                        self.written = along;
+                    }
+                    writeln!(self.list.out, "{} {value}", self.written)?
+                }
                 Format::Json if self.kind == Kind::Outcome => {
                     self.list.small_row(&tuple, ["\"P\"", "\"N\""][value as usize])?
                 }
@@ -177,6 +186,31 @@ impl<'a> TableWriter<'a> {
         }
         Ok(())
     }
+}
+
+/// Writes a square table as a b-file, in the OEIS's order: a triangle by its rows or columns, and any other array by
+/// those of its antidiagonals that are complete. The inner result names the order, if the budget lasted.
+pub fn write_array(out: &mut dyn Write, table: &Table, budget: &Budget) -> io::Result<grundy::Result<&'static str>> {
+    type Cell = fn(u64, u64) -> [u64; 2];
+    let side = table.to()[0];
+    let is_empty = |cell: Cell| (1..=side).all(|line| (0..line).all(|step| table.get(&cell(line, step)).is_none()));
+    let (row, column): (Cell, Cell) = (|a, b| [a, b], |b, a| [a, b]);
+    let (order, cell): (_, Cell) = match (is_empty(column), is_empty(row)) {
+        (true, false) => ("rows", row),
+        (false, true) => ("columns", column),
+        _ => ("antidiagonals", |sum, a| [a, sum - a]),
+    };
+    let mut index = 0u64;
+    for line in 0..=side {
+        if let Err(limit) = budget.check() {
+            return Ok(Err(limit.into()));
+        }
+        for value in (0..=line).filter_map(|step| table.get(&cell(line, step))) {
+            writeln!(out, "{index} {value}")?;
+            index += 1;
+        }
+    }
+    Ok(Ok(order))
 }
 
 const OUTCOMES: [&str; 2] = ["P", "N"];

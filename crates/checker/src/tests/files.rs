@@ -108,7 +108,7 @@ impl Oracle for Brute<'_> {
 /// Checks by search all that a certificate says of small positions.
 fn confirm(text: &str) {
     let budget = budget();
-    let (game, blocks) = crate::read::certificate(text.as_bytes(), &budget).unwrap();
+    let (game, blocks) = crate::read::certificate(text, &budget).unwrap();
     let mut brute = Brute(Reference::new(&game, &budget));
     let side = if game.dimension() == 1 { 30 } else { 9 };
     let positions: Vec<Vec<Int>> =

@@ -26,7 +26,7 @@ pub struct Check {
 impl Check {
     pub fn run(self, context: &Context) -> Result {
         let game = context.game(&self.game)?;
-        let certificate = self.certificate.open(&self.game)?;
+        let certificate = self.certificate.open(context)?;
         let (mut checker, mut findings) = (game.checker(), Vec::new());
         let claims = match game.pick_claims(&self.claims.only, &self.claims.claim).map_err(worded) {
             // A loop over many files should not fail at one that claims nothing.
@@ -46,7 +46,7 @@ impl Check {
         if context.options.json {
             context.print(|| json::findings(&findings), String::new)?;
         }
-        certificate.write(|| game.findings_certificate(&findings, &context.budget(20)))?;
+        certificate.write(context, |budget| game.findings_certificate(&findings, budget))?;
         Ok(Exit::of(findings.iter().map(|finding| finding.verdict)))
     }
 }

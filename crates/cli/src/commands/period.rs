@@ -31,14 +31,21 @@ pub struct Period {
 impl Period {
     pub fn run(self, context: &Context) -> Result {
         let game = context.game(&self.game)?;
-        let certificate = self.certificate.open(&self.game)?;
+        if let Some(path) = &self.checkpoint {
+            context.claim(path, "the checkpoint")?;
+        }
+        let certificate = self.certificate.open(context)?;
         // Whoever names a bound or a checkpoint wants the whole run.
         let seconds = if self.to.is_some() || self.checkpoint.is_some() { u32::MAX.into() } else { 30 };
         let mut options = PeriodOptions::default();
         (options.to, options.checkpoint) = (self.to, self.checkpoint);
-        let found = game.period(&options, &context.budget_with_progress(seconds))?;
+        let budget = context.budget(seconds);
+        if options.checkpoint.is_some() {
+            context.spare();
+        }
+        let found = game.period(&options, &budget)?;
         context.print(|| period::json(&game, &found), || period::text(&game, &found))?;
-        certificate.write(|| game.period_certificate(&found, &context.budget(20)))?;
+        certificate.write(context, |budget| game.period_certificate(&found, budget))?;
         if found.verdict != Verdict::Proved {
             note(
                 "help: a larger --to, --time-limit or --memory-limit goes further, and --checkpoint FILE keeps the work",

@@ -1,6 +1,6 @@
 //! `grundy play`.
 
-use std::io::{BufRead, IsTerminal, Write};
+use std::io::{IsTerminal, Write};
 
 use grundy::{Error, Game, Limit, Match, Move, Outcome, Position};
 use grundy_rules::show_sum;
@@ -9,6 +9,7 @@ use grundy_views::text::STRONG;
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
+use crate::input::Lines;
 
 /// Play against the computer
 #[derive(clap::Args)]
@@ -49,7 +50,7 @@ struct Sitting<'a> {
 impl Play {
     pub fn run(self, context: &Context) -> Result {
         let (game, budget) = (context.game(&self.game)?, context.budget(SECONDS));
-        let start = game.position(&self.position.join(" "), &budget)?;
+        let start = context.position(&game, &self.position.join(" "), "", &budget)?;
         let mut sitting = Sitting { context, game: &game, play: game.play(&start, &budget)?, second: self.second };
         sitting.say(&format!(
             "{} from {}. A position is ({}), and who cannot move {}. Type `help` to see how to move.",
@@ -79,6 +80,7 @@ impl Play {
 impl Sitting<'_> {
     /// Under `--json` the talk goes to standard error, and the record to standard output.
     fn say(&self, words: &str) -> Result<()> {
+        self.context.clear_progress();
         if self.context.options.json {
             note(words);
             return Ok(());
@@ -103,7 +105,7 @@ impl Sitting<'_> {
 
     /// Plays until the game or the input ends, and returns the winner.
     fn run(&mut self) -> Result<Option<&'static str>> {
-        let mut lines = std::io::stdin().lock().split(b'\n');
+        let mut lines = Lines::of_stdin();
         loop {
             let (yours, budget) = (self.is_yours(self.play.history().len()), self.context.budget(SECONDS));
             if self.play.moves(&budget)?.0.is_empty() {
@@ -121,15 +123,14 @@ impl Sitting<'_> {
                 self.make(advice.best.ok_or_else(|| Error::reach("no move was found"))?)?;
                 continue;
             }
+            self.context.rest();
             let prompt = format!("{}> ", show_sum(self.play.position()));
             let at_terminal = std::io::stdin().is_terminal();
             if at_terminal {
                 write!(anstream::stderr(), "{STRONG}{prompt}{STRONG:#}")?;
             }
-            let line = lines.next().transpose();
-            let line = line.map_err(|error| Error::input(format!("cannot read standard input: {error}")))?;
-            let line = line.map_or("quit".to_owned(), |bytes| String::from_utf8_lossy(&bytes).into_owned());
-            let typed = line.split('#').next().unwrap_or_default().trim_start_matches('\u{feff}').trim();
+            let line = lines.read()?.unwrap_or("quit".to_owned());
+            let typed = line.trim();
             if matches!(typed.to_lowercase().as_str(), "quit" | "exit" | "q") {
                 self.say(&format!("Stopped at {}, with you to move.", show_sum(self.play.position())))?;
                 return Ok(None);

@@ -6,7 +6,7 @@ use grundy_views::plot::{PlotOptions, Show, plot};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result};
-use crate::output::{Output, ending};
+use crate::output::ending;
 use crate::values::bound;
 
 /// Draw the Grundy values or the P-positions, as PNG or SVG
@@ -44,10 +44,10 @@ impl Plot {
     pub fn run(self, context: &Context) -> Result {
         let ending = ending(&self.output, &["png", "svg"])?;
         let game = context.game(&self.game)?;
-        let out = Output::open(Some(&self.output))?;
+        let out = context.output(Some(&self.output), "the picture")?;
         let show = Show::NAMES.iter().find(|(name, _)| Some(*name) == self.show.as_deref()).map(|(_, show)| *show);
         let options = PlotOptions { to: self.to, show, at: self.at, axes: self.axes };
-        let figure = plot(&game, &options, &context.budget_with_progress(3600))?;
+        let figure = plot(&game, &options, &context.budget(3600))?;
         out.finish(&if ending == "png" { figure.png() } else { figure.svg().into_bytes() })?;
         let file = self.output.display();
         context.print(|| serde_json::json!({"file": file.to_string()}), || format!("Wrote {file}."))?;

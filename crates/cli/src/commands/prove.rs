@@ -31,19 +31,19 @@ pub struct Prove {
 impl Prove {
     pub fn run(self, context: &Context) -> Result {
         let game = context.game(&self.game)?;
-        let certificate = self.certificate.open(&self.game)?;
-        let export = self.export.open(&self.game, context)?;
+        let certificate = self.certificate.open(context)?;
+        let export = self.export.open(context)?;
         let mut options = ProveOptions::default();
         options.goal = self.goal.goal().unwrap_or_default();
         options.numeration = self.numeration;
         let proof = game.prove(&options, &context.budget(30))?;
         let typeset = proof.formula.as_deref().filter(|_| self.latex).map(grundy_views::latex);
         let typeset = typeset.map_or(String::new(), |formula| format!("\n\n\\[ {formula} \\]"));
-        certificate.write(|| Ok(game.proof_certificate(&proof)))?;
+        certificate.write(context, |_| Ok(game.proof_certificate(&proof)))?;
         if !export.takes_stdout() || proof.verdict != Verdict::Proved {
             context.print(|| json::proof(&proof), || text::proof(&game, &proof) + &typeset)?;
         }
-        export.write(&game, &proof, &context.budget(30))?;
+        export.write(&game, &proof, context)?;
         if proof.verdict != Verdict::Proved {
             note(
                 "help: a larger --time-limit or --memory-limit allows larger tables; `grundy check --claim` tries a formula of your own",

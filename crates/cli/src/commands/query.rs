@@ -65,7 +65,8 @@ pub struct List {
 impl List {
     pub fn run(self, context: &Context) -> Result {
         let game = context.game(&self.question.game)?;
-        let (mut out, format) = self.destination.open(context.options.json)?;
+        let format = self.destination.format(context.options.json)?;
+        let mut out = context.output(self.destination.output.as_deref(), "the list")?;
         let (budget, skip) = (context.budget(SECONDS), self.nth.as_ref().map_or(Int::ZERO, |nth| nth - &Int::ONE));
         if skip.is_negative() {
             return Err(grundy::Error::input("--nth counts from 1").into());
@@ -74,7 +75,10 @@ impl List {
         let mut listing = game.list(&self.question.query(), asked.is_some(), &budget)?;
         let infinite = listing.is_infinite(&budget)?;
         let limit = asked.or(infinite.then_some(GLIMPSE));
-        let mut list = export::ListWriter::start(out.writer(), format, &listing.columns())?;
+        if self.destination.is_on_screen() {
+            context.clear_progress();
+        }
+        let mut list = export::ListWriter::start(out.writer(), format, &listing.columns())?.after(&skip);
         let (mut rows, mut written) = (0, Ok(()));
         if limit != Some(0) {
             listing.each(&skip, &budget, &mut |tuple| {
@@ -90,6 +94,7 @@ impl List {
             ("limit_reached", cut.into()),
         ])?;
         out.finish(&[])?;
+        context.clear_progress();
         if format != Format::Json {
             let extent = match (infinite, cut) {
                 (true, _) => " of infinitely many",
@@ -128,7 +133,7 @@ impl Count {
     pub fn run(self, context: &Context) -> Result {
         let (game, mut query) = (context.game(&self.question.game)?, self.question.query());
         (query.sum, query.modulus) = (self.sum, self.modulus);
-        let budget = context.budget_with_progress(SECONDS);
+        let budget = context.budget(SECONDS);
         let count = match self.heaps {
             Some(heaps) => game.count_heaps(heaps, self.unordered, &query, &budget)?,
             None => game.count(&query, &budget)?,

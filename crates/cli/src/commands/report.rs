@@ -7,7 +7,7 @@ use grundy_views::report::{ReportOptions, report};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result};
-use crate::output::{Output, ending};
+use crate::output::ending;
 
 /// Write one offline page with the rules, the theorem, the claims, a map and an opponent
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ impl Report {
     pub fn run(self, context: &Context) -> Result {
         ending(&self.output, &["html", "htm"])?;
         let game = context.game(&self.game)?;
-        let out = Output::open(Some(&self.output))?;
+        let out = context.output(Some(&self.output), "the report")?;
         let options = ReportOptions { goal: if self.grundy { Goal::Grundy } else { Goal::Outcomes } };
         out.finish(report(&game, &options, &context.budget(30))?.as_bytes())?;
         let file = self.output.display();

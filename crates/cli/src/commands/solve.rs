@@ -1,12 +1,12 @@
 //! `grundy solve`.
 
-use std::io::BufRead;
-
 use grundy::{Budget, Error, Game, Method, Position, Settings, SolveOptions, Solver};
 use grundy_views::{json, text};
 
 use crate::context::Context;
 use crate::exit::{Exit, Failure, Result, note};
+use crate::input::Lines;
+use crate::rows::Rows;
 
 /// Say who wins a position, and how
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ impl Solve {
         for pair in self.plus.chunks(2) {
             let game = Game::open(&pair[0], &Settings::default())?;
             game.reading().into_iter().for_each(note);
-            extra.extend(game.position(&pair[1], &budget)?.into_iter().map(|part| (games.len(), part)));
+            extra.extend(context.position(&game, &pair[1], "", &budget)?.into_iter().map(|part| (games.len(), part)));
             games.push(game);
         }
         let mut options = SolveOptions::default();
@@ -47,27 +47,31 @@ impl Solve {
         options.limit = self.limit;
         let games: Vec<&Game> = games.iter().collect();
         let mut solver = Solver::new(&games);
-        let mut answer = |typed: &str, one_line: bool, budget: &Budget| {
-            let own = games[0].position(typed, budget)?.into_iter().map(|part| (0, part));
+        let mut answer = |typed: &str, place: &str, budget: &Budget| {
+            let own = context.position(games[0], typed, place, budget)?.into_iter().map(|part| (0, part));
             let parts: Vec<(usize, Position)> = own.chain(extra.iter().cloned()).collect();
             let solution = solver.solve_sum(&parts, &options, budget)?;
             let of_parts: Vec<&Game> = parts.iter().map(|(game, _)| games[*game]).collect();
-            let words = if one_line { text::solution_line } else { text::solution };
+            let words = if place.is_empty() { text::solution } else { text::solution_line };
             context.print(|| json::solution(&solution), || words(&of_parts, &solution))
         };
         if self.position != ["-"] {
-            return answer(&self.position.join(" "), false, &budget).map(|()| Exit::Answered);
+            return answer(&self.position.join(" "), "", &budget).map(|()| Exit::Answered);
         }
         // A bad line gets an error line, so that answers stay in step with questions. Time spent waiting for input is
         // not the command's, so each line has the whole limit.
-        let mut exit = Exit::Answered;
-        for (line, number) in std::io::stdin().lock().split(b'\n').zip(1..) {
-            let line = line.map_err(|error| Error::input(format!("cannot read standard input: {error}")))?;
-            let line = String::from_utf8_lossy(&line);
-            let typed = line.split('#').next().unwrap_or_default().trim_start_matches('\u{feff}').trim();
-            match if typed.is_empty() { Ok(()) } else { answer(typed, true, &context.budget(SECONDS)) } {
+        let (mut lines, mut rows, mut exit) = (Lines::of_stdin(), Rows::new(games[0]), None);
+        context.rest();
+        while let Some(line) = lines.read()? {
+            let Some(typed) = rows.position(&line).transpose() else { continue };
+            let place = format!("(line {})", lines.number);
+            let answered =
+                typed.map_err(Failure::from).and_then(|typed| answer(&typed, &place, &context.budget(SECONDS)));
+            context.rest();
+            let exit = exit.get_or_insert(Exit::Answered);
+            match answered {
                 Err(Failure::Library(error)) if error != grundy::Limit::Cancelled.into() => {
-                    let error = error.context(&format!("(line {number})"));
+                    let (error, typed) = (error.context(&place), line.trim());
                     let message = if let Error::Input(fault) = &error {
                         fault.message().to_owned()
                     } else {
@@ -75,14 +79,17 @@ impl Solve {
                     };
                     context.print(
                         || serde_json::json!({"input": typed, "error": message}),
-                        || format!("{typed}: {message}"),
+                        || format!("{}: {message}", grundy_rules::clipped(typed)),
                     )?;
                     let own = Failure::Library(error).report(context.is_late());
-                    exit = if exit == Exit::BadInput { exit } else { own };
+                    *exit = if *exit == Exit::BadInput { *exit } else { own };
                 }
                 other => other?,
             }
         }
-        Ok(exit)
+        if exit.is_none() {
+            note("warning: standard input holds no position");
+        }
+        Ok(exit.unwrap_or(Exit::Answered))
     }
 }

@@ -38,6 +38,7 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, context: &Context) -> Result {
+        context.spare();
         let (options, ClaimFlags { claim, only, to }) = (&context.options, self.claims);
         let mut plan = Plan::new(Task::choose(self.run.as_deref(), self.goal.goal(), only, claim, to)?);
         (plan.misere, plan.memory_limit) = (options.misere, options.memory_limit);
@@ -50,7 +51,7 @@ impl Sweep {
         if done > 0 {
             note(&format!("the journal has {done} of the {jobs} jobs"));
         }
-        sweep.run(&context.endless_budget_with_progress())?;
+        sweep.run(&context.endless_budget(None))?;
         context.clear_progress();
         let print = if options.json { grundy_views::sweep::json } else { grundy_views::sweep::text };
         writeln!(anstream::stdout(), "{}", print(&sweep))?;

@@ -1,10 +1,8 @@
 //! `grundy table`.
 
-use std::io::IsTerminal;
-
 use grundy::{Error, Kind};
 use grundy_views::export::{Format, write_points};
-use grundy_views::table::TableWriter;
+use grundy_views::table::{TableWriter, write_array};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
@@ -46,16 +44,21 @@ impl Table {
             None | Some("grundy") if game.rules().offers_grundy() => Kind::Grundy,
             _ => Kind::Outcome,
         };
-        let (mut out, format) = self.destination.open(context.options.json)?;
-        let budget = context.budget_with_progress(3600);
+        let format = self.destination.format(context.options.json)?;
+        let mut out = context.output(self.destination.output.as_deref(), "the table")?;
+        let budget = context.budget(3600);
         if self.explain {
             note(&game.explain_table(&to, kind, &budget)?.to_string());
         }
-        let on_screen = self.destination.output.is_none() && std::io::stdout().is_terminal();
+        let on_screen = self.destination.is_on_screen();
         if self.show.as_deref() == Some("cold") {
             let cold = game.cold(&to, &budget)?;
             context.clear_progress();
             write_points(out.writer(), format, game.coordinates(), &cold, &budget)??;
+        } else if let (Format::Bfile, &[a, b]) = (format, &to[..]) {
+            let table = game.table(&[a.min(b)], kind, &budget)?;
+            context.clear_progress();
+            note(&format!("the table is read by {}, up to {}", write_array(out.writer(), &table, &budget)??, a.min(b)));
         } else if on_screen && format == Format::Text {
             let table = game.table(&to, kind, &budget)?;
             context.clear_progress();

@@ -67,7 +67,7 @@ impl Journal {
 }
 
 fn compare(path: &Path, line: &str, header: &Value) -> Result<()> {
-    let found: Value = serde_json::from_str(line).unwrap_or_default();
+    let found: Value = serde_json::from_str(line.trim_start_matches('\u{feff}')).unwrap_or_default();
     let faults = [
         ("format", "it is not the journal of a sweep"),
         ("version", "it was written by another version of grundy"),

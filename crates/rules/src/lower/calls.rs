@@ -3,6 +3,7 @@
 use super::{Context, Lowerer, NO_GRUNDY, RESERVED, Typed};
 use crate::ast::{Expr, Form, Function, Name};
 use crate::ir::{Binary, Cond, Measure, Outcome, Predicate, Term, Unary};
+use crate::parser::SHORT_CHAIN;
 use crate::{Result, Span};
 
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ const BUILTINS: [(&str, Builtin); 17] = [
 
 impl<'a> Lowerer<'a> {
     pub(super) fn def(&self, name: &str) -> Option<&'a (Name, Function)> {
-        self.scope.defs.iter().find(|(declared, _)| declared.text == name)
+        self.scope.defs.get(name)
     }
 
     pub(super) fn call(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Result<Typed> {
@@ -61,7 +62,7 @@ impl<'a> Lowerer<'a> {
             "sqrt" => self.outside_floor(text, span).help("`isqrt(n)` is the square root rounded down"),
             "divisors" => self.error("`divisors(n)` can only stand after `in`", span),
             _ => {
-                let defs = self.scope.defs.iter().map(|(name, _)| name.text.as_str());
+                let defs = self.scope.defs.keys().map(String::as_str);
                 self.undeclared(text, name.span, defs.chain(BUILTINS.iter().map(|(name, _)| *name)).chain(RESERVED))
             }
         })
@@ -86,9 +87,7 @@ impl<'a> Lowerer<'a> {
             Builtin::Round { up } => Typed::Number(self.rounded(&arguments[0], up)?),
             Builtin::Unary(op) => Typed::Number(Term::unary(op, self.number(&arguments[0])?)),
             Builtin::Binary(op) | Builtin::Fold(op) => {
-                self.within_depth(self.depth + arguments.len(), span)?;
-                let first = self.number(&arguments[0])?;
-                Typed::Number(self.numbers(&arguments[1..])?.into_iter().fold(first, |a, b| Term::binary(op, a, b)))
+                Typed::Number(self.fold(arguments, &mut Self::number, &|a, b| Term::binary(op, a, b))?)
             }
             Builtin::Predicate(op) => {
                 let n = self.number(&arguments[0])?;
@@ -96,6 +95,25 @@ impl<'a> Lowerer<'a> {
                 Typed::Truth(Cond::predicate(op, n, base))
             }
         })
+    }
+
+    /// Lowers one or more arguments, and joins them by an associative operation into a shallow tree.
+    pub(super) fn fold<T>(
+        &mut self,
+        arguments: &[Expr],
+        lower: &mut dyn FnMut(&mut Self, &Expr) -> Result<T>,
+        join: &dyn Fn(T, T) -> T,
+    ) -> Result<T> {
+        let split = match arguments.len() {
+            1 => return lower(self, &arguments[0]),
+            count @ ..=SHORT_CHAIN => count - 1,
+            count => count / 2,
+        };
+        self.depth += 1;
+        let (left, right) =
+            (self.fold(&arguments[..split], lower, join)?, self.fold(&arguments[split..], lower, join)?);
+        self.depth -= 1;
+        Ok(join(left, right))
     }
 
     fn expand(&mut self, (name, def): &'a (Name, Function), arguments: &[Expr], span: Span) -> Result<Typed> {
@@ -180,13 +198,9 @@ impl<'a> Lowerer<'a> {
 }
 
 /// The operands of an unbracketed chain of `+`.
-pub(crate) fn summands(mut expr: &Expr) -> Vec<&Expr> {
-    let mut parts = Vec::new();
-    while let Form::Binary(Binary::Add, left, right) = &expr.form {
-        parts.push(&**right);
-        expr = left;
+pub(crate) fn summands(expr: &Expr) -> Vec<&Expr> {
+    match &expr.form {
+        Form::Binary(Binary::Add, left, right) => [summands(left), summands(right)].concat(),
+        _ => vec![expr],
     }
-    parts.push(expr);
-    parts.reverse();
-    parts
 }

@@ -7,10 +7,13 @@ mod reals;
 pub(crate) use calls::summands;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use indexmap::IndexMap;
 
 use crate::ast::{Connective, Expr, Form, Function, Name};
 use crate::ir::{Binary, Compare, Cond, Node, Slot, Term, Unary};
-use crate::{Error, Int, Result, Source, Span, limits, nearest};
+use crate::{Error, Int, Result, Source, Span, foreign, limits, nearest};
 
 /// The value of a `param`.
 #[derive(Clone, Debug)]
@@ -23,11 +26,25 @@ pub(crate) enum Constant {
 #[derive(Debug)]
 pub(crate) struct Scope {
     pub source: Arc<Source>,
-    pub params: Vec<(String, Constant)>,
-    pub defs: Vec<(Name, Function)>,
+    pub params: IndexMap<String, Constant>,
+    pub defs: IndexMap<String, (Name, Function)>,
     pub coordinates: Vec<String>,
     /// False under misère play if moves split.
     pub offers_grundy: bool,
+    /// The nodes of all statements so far, while the file is being loaded.
+    pub nodes: Option<AtomicUsize>,
+}
+
+impl Scope {
+    /// Counts nodes towards the limit for the whole file.
+    pub fn spend(&self, nodes: usize) -> Result<()> {
+        match self.nodes.as_ref().map(|total| total.fetch_add(nodes, Ordering::Relaxed) + nodes) {
+            Some(total) if total > limits::FILE_NODES => {
+                Err(Error::input(format!("the file expands to more than {} parts", limits::FILE_NODES)))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// What kind of statement an expression stands in.
@@ -58,7 +75,8 @@ pub(crate) struct Lowerer<'a> {
     pub slots: usize,
     /// The `def`s being expanded.
     calls: Vec<&'a str>,
-    nodes: usize,
+    /// Nodes made so far.
+    pub nodes: usize,
     depth: usize,
 }
 
@@ -134,7 +152,7 @@ impl<'a> Lowerer<'a> {
         if self.nodes > limits::NODES {
             return Err(self.error(format!("the statement expands to more than {} parts", limits::NODES), span));
         }
-        Ok(())
+        self.scope.spend(nodes).map_err(|error| error.at(self.source, span))
     }
 
     /// Counts a tree that is pasted in, so that `def`s cannot multiply size or depth past the limits.
@@ -200,6 +218,10 @@ impl<'a> Lowerer<'a> {
         self.within_depth(self.depth, expr.span)?;
         let typed = self.form(ungrouped(expr));
         self.depth -= 1;
+        if let Ok(Typed::Number(Term::Const(value))) = &typed {
+            // Folding a large number takes time as the square of its words.
+            self.spend((value.bits() as usize / 64).pow(2) / 1024, expr.span)?;
+        }
         typed
     }
 
@@ -273,7 +295,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn param(&self, name: &str) -> Option<&'a Constant> {
-        self.scope.params.iter().find(|(declared, _)| declared == name).map(|(_, value)| value)
+        self.scope.params.get(name)
     }
 
     fn coordinate(&self, name: &str) -> Option<Slot> {
@@ -311,9 +333,8 @@ impl<'a> Lowerer<'a> {
             }
             None => {
                 let coordinates = self.scope.coordinates.iter().filter(|_| self.sees_coordinates);
-                let variables = (self.locals.iter().rev().map(|(name, _)| name))
-                    .chain(coordinates)
-                    .chain(self.scope.params.iter().map(|(name, _)| name));
+                let variables =
+                    (self.locals.iter().rev().map(|(name, _)| name)).chain(coordinates).chain(self.scope.params.keys());
                 let reserved = RESERVED.into_iter().filter(|_| self.context != Context::Rule);
                 Err(self.undeclared(name, span, variables.map(String::as_str).chain(reserved).chain(["true", "false"])))
             }
@@ -321,6 +342,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn undeclared<'n>(&self, name: &str, span: Span, declared: impl Iterator<Item = &'n str>) -> Error {
+        if let Some(error) = foreign::number(self.source, span.start) {
+            return error;
+        }
         let error = self.error(format!("nothing declares `{name}`"), span);
         match nearest(name, declared) {
             Some(near) => error.help(format!("did you mean `{near}`?")),

@@ -48,11 +48,9 @@ impl Lowerer<'_> {
                         Real::Term(a) => Real::Term(Term::unary(Unary::Abs, a)),
                         a => Real::Abs(Box::new(a)),
                     },
-                    ("min" | "max", [first, rest @ ..]) if !rest.is_empty() => {
-                        self.within_depth(self.depth + 2 * rest.len(), expr.span)?;
+                    ("min" | "max", [_, _, ..]) => {
                         let op = if name.text == "min" { Binary::Min } else { Binary::Max };
-                        let first = self.real(first, radicand)?;
-                        rest.iter().try_fold(first, |a, b| self.real(b, radicand).map(|b| combine(op, a, b)))?
+                        self.fold(arguments, &mut |this, a| this.real(a, radicand), &|a, b| combine(op, a, b))?
                     }
                     _ => Real::Term(self.number(expr)?),
                 }

@@ -228,12 +228,31 @@ impl Reader<'_> {
     fn term(&self, node: &Node) -> Result<Linear> {
         let (text, (head, rest)) = (node.span.of(self.source), self.form(node));
         match (head.as_str(), rest) {
-            ("+", [a, b]) => Ok(self.term(a)?.plus(&Int::ONE, &self.term(b)?)),
+            ("+", [a, others @ ..]) if !others.is_empty() => {
+                others.iter().try_fold(self.term(a)?, |sum, b| Ok(sum.plus(&Int::ONE, &self.term(b)?)))
+            }
+            ("*", [a, others @ ..]) if !others.is_empty() => {
+                others.iter().try_fold(self.term(a)?, |product, b| self.product(&product, &self.term(b)?, node))
+            }
+            ("-", [a]) => Ok(self.term(a)?.negated()),
             ("-", [a, b]) => Ok(self.term(a)?.minus(&self.term(b)?)),
             _ if text.starts_with('?') => self.variable(node).map(Linear::variable),
-            _ if text.bytes().all(|byte| byte.is_ascii_digit()) => crate::arith::decimal(text).map(Linear::number),
-            _ => Err(self.error("expected a term", node).help("a term is `?v`, digits, `(+ A B)` or `(- A B)`")),
+            _ => text.parse().ok().filter(|_| !text.contains('_')).map(Linear::number).ok_or_else(|| {
+                let help = "a term is `?v`, an integer, `(+ A B)`, `(- A B)`, `(- A)` or `(* A B)`";
+                self.error("expected a term", node).help(help)
+            }),
         }
+    }
+
+    fn product(&self, a: &Linear, b: &Linear, node: &Node) -> Result<Linear> {
+        let product = a.as_number().map(|a| b.times(a)).or_else(|| b.as_number().map(|b| a.times(b)));
+        let product = product.ok_or_else(|| {
+            self.error("`*` needs a constant on one side", node).help("the rule language can multiply variables")
+        })?;
+        if product.terms.values().chain([&product.constant]).any(|number| number.to_string().len() > WORD_BYTES) {
+            return Err(self.error(format!("a number has at most {WORD_BYTES} digits"), node));
+        }
+        Ok(product)
     }
 
     fn variable(&self, node: &Node) -> Result<usize> {

@@ -41,7 +41,7 @@ fn bare(expr: &Expr) -> &Expr {
 }
 
 /// `x1` is x with the index 1.
-fn variable(name: &str) -> Math {
+pub fn variable(name: &str) -> Math {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     if stem.chars().count() == 1 && stem.len() < name.len() {
         Math::Index(Box::new(Math::Variable(stem.to_owned())), Box::new(Math::Number(name[stem.len()..].to_owned())))
@@ -169,7 +169,11 @@ impl Layout<'_> {
             _ => (Sign("\\mathbin{|}", "|"), 3, 3),
         };
         let continues = op != Binary::Mod && matches!(bare(a).form, Form::Binary(own, ..) if own == op);
-        Row(vec![self.holding(a, if continues { 0 } else { left }), Operator(sign), self.holding(b, right)])
+        // The parser halves a long chain, and its second half needs no brackets unless it is subtracted.
+        let is_half = op != Binary::Sub
+            && matches!(b.form, Form::Binary(own, ..) if own == op && op != Binary::Mul || (op, own) == (Binary::Add, Binary::Sub));
+        let (left, right) = (if continues { 0 } else { left }, if is_half { 0 } else { right });
+        Row(vec![self.holding(a, left), Operator(sign), self.holding(b, right)])
     }
 
     fn logic(&self, connective: Connective, parts: &[Expr]) -> Math {

@@ -21,6 +21,11 @@ pub fn latex(formula: &str) -> String {
     }
 }
 
+/// A coordinate's name for math mode, as [`latex`] sets it.
+pub(crate) fn latex_name(name: &str) -> String {
+    tex::print(&layout::variable(name))
+}
+
 /// A formula as HTML: a run of `<math>` elements, between which a line may break. A bare `P`, `N`, `G` or
 /// `remoteness` is given `coordinates` as its arguments, if there are any.
 pub fn mathml(formula: &str, coordinates: &[String]) -> String {

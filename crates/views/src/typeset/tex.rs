@@ -31,6 +31,18 @@ const GREEK: [&str; 25] = [
     "\\omega",
 ];
 
+/// The capital Greek letters from Α on. LaTeX writes most as the Latin letters that they look like.
+const CAPITALS: &str =
+    r"A B \Gamma \Delta E Z H \Theta I K \Lambda M N \Xi O \Pi P - \Sigma T \Upsilon \Phi X \Psi \Omega";
+
+fn greek(letter: char) -> Option<&'static str> {
+    match letter {
+        'α'..='ω' => Some(GREEK[letter as usize - 'α' as usize]),
+        'Α'..='Ω' => CAPITALS.split(' ').nth(letter as usize - 'Α' as usize),
+        _ => None,
+    }
+}
+
 /// For text mode.
 pub fn escape(text: &str) -> String {
     let mut out = String::new();
@@ -41,6 +53,7 @@ pub fn escape(text: &str) -> String {
             '^' => out += "\\textasciicircum{}",
             '~' => out += "\\textasciitilde{}",
             _ if c.is_control() => out.push(' '),
+            _ if let Some(letter) = greek(c) => out.extend(["$", letter, "$"]),
             _ => out.push(c),
         }
     }
@@ -50,7 +63,7 @@ pub fn escape(text: &str) -> String {
 fn variable(name: &str) -> String {
     match name.chars().collect::<Vec<_>>()[..] {
         [letter] if letter.is_ascii_alphabetic() => name.to_owned(),
-        [letter @ 'α'..='ω'] => GREEK[letter as usize - 'α' as usize].to_owned(),
+        [letter] if let Some(letter) = greek(letter) => letter.to_owned(),
         _ if name.is_ascii() => format!("\\mathit{{{}}}", escape(name)),
         _ => format!("\\textit{{{}}}", escape(name)),
     }
