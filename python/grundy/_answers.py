@@ -126,6 +126,7 @@ class Proof(Answer):
     guess: str | None
     tested_to: int | None
     reason: str | None
+    checked: bool
     certificate: str | None
     exported: dict[str, str]
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Show: TypeAlias = Literal["grundy", "outcome", "remoteness", "cold"]
 Method: TypeAlias = Literal["search", "theorem"]
 Bounds: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
+Numeration: TypeAlias = str | int | None
 Names: TypeAlias = str | Iterable[str]
 Settings: TypeAlias = list[tuple[str, str]]
 Question: TypeAlias = tuple[str, list[str], list[int]]
@@ -105,13 +106,13 @@ class Game:
         plus: Iterable[tuple[Game, Position]] = (),
         method: Method | None = None,
         limit: int = 100,
-        **limits: Unpack[Limits],
+        numeration: Numeration = None, **limits: Unpack[Limits],
     ) -> Solution:
         """Who wins `solve(3, 5)`, `solve("10^100")` or the sum `solve((1, 2), (3, 5))`, and up to `limit` ways to.
 
         `plus` adds parts from other games. Without `method`, small positions are searched and large ones proved.
         """
-        return self.solve_many([position], plus=plus, method=method, limit=limit, **limits)[0]
+        return self.solve_many([position], plus=plus, method=method, limit=limit, numeration=numeration, **limits)[0]
 
     def solve_many(
         self,
@@ -120,19 +121,19 @@ class Game:
         plus: Iterable[tuple[Game, Position]] = (),
         method: Method | None = None,
         limit: int = 100,
-        **limits: Unpack[Limits],
+        numeration: Numeration = None, **limits: Unpack[Limits],
     ) -> Solutions:
         """`solve` for each position, proving only once. The time limit is for each."""
         if not arguments.is_collection(positions):
             raise TypeError(f"`positions` must be a collection of positions, not {type(positions).__name__}")
         own = [_read(self._native, position) for position in arguments.items(positions)]
         others = [(_native_of(game), _read(_native_of(game), position)) for game, position in plus]
-        found = _native.solve(self._native, own, others, method, bound("`limit`", limit), budget(limits, 60))
+        found = _native.solve(self._in(numeration), own, others, method, bound("`limit`", limit), budget(limits, 60))
         return [Solution._read(answer) for answer in json.loads(found)]
 
-    def best_move(self, *position: Position, **limits: Unpack[Limits]) -> Move | None:
+    def best_move(self, *position: Position, numeration: Numeration = None, **limits: Unpack[Limits]) -> Move | None:
         """The move of `grundy play`: one that wins, or else one that stalls. None if the game is over."""
-        found = json.loads(self._native.reply(_read(self._native, position), budget(limits, 60)))
+        found = json.loads(self._in(numeration).reply(_read(self._native, position), budget(limits, 60)))
         return None if found is None else Move._read(found)
 
     def prove(
@@ -140,11 +141,10 @@ class Game:
         *,
         grundy: bool = False,
         value: int | None = None,
-        numeration: str | None = None,
         certificate: bool = False,
         export: str | None = None,
         export_name: str = "cold",
-        **limits: Unpack[Limits],
+        numeration: Numeration = None, **limits: Unpack[Limits],
     ) -> Proof:
         """Finds the P-positions, or the whole Grundy function, or the positions of one `value`, and proves it.
 
@@ -152,7 +152,10 @@ class Game:
         """
         goal = grundy, optional_bound("`value`", value)
         exported = None if export is None else (export, export_name)
-        return Proof._read(json.loads(self._native.prove(goal, numeration, certificate, exported, budget(limits, 30))))
+        answer = json.loads(self._in(numeration).prove(goal, certificate, exported, budget(limits, 30)))
+        for warning in answer.pop("warnings", ()):
+            warnings.warn(warning, stacklevel=2)
+        return Proof._read(answer)
 
     def check(
         self,
@@ -160,14 +163,14 @@ class Game:
         only: Names = (),
         to: int | None = None,
         certificate: bool = False,
-        **limits: Unpack[Limits],
+        numeration: Numeration = None, **limits: Unpack[Limits],
     ) -> Check:
         """Decides the formulas given, the rules' claims with the labels `only`, or else all the rules' claims.
 
         `to` bounds the test of a claim that cannot be decided. The time limit is for each claim.
         """
         labels, formulas = texts("`only`", only), texts("a claim", claims)
-        found = self._native.check(labels, formulas, optional_bound("`to`", to), certificate, budget(limits, 20))
+        found = self._in(numeration).check(labels, formulas, optional_bound("`to`", to), certificate, budget(limits, 20))
         return Check._read(json.loads(found))
 
     def period(
@@ -176,11 +179,11 @@ class Game:
         to: int | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
         certificate: bool = False,
-        **limits: Unpack[Limits],
+        numeration: Numeration = None, **limits: Unpack[Limits],
     ) -> Period:
         """The least period of a one-heap game. With `to` or `checkpoint` there is no time limit by default."""
         allowed = budget(limits, 30 if to is None and checkpoint is None else math.inf)
-        found = self._native.period(optional_bound("`to`", to), checkpoint, certificate, allowed)
+        found = self._in(numeration).period(optional_bound("`to`", to), checkpoint, certificate, allowed)
         return Period._read(json.loads(found))
 
     def table(self, *to: Bounds, show: Show | None = None, **limits: Unpack[Limits]) -> NDArray[np.unsignedinteger]:
@@ -206,14 +209,14 @@ class Game:
         to: Bounds = (),
         skip: int = 0,
         limit: int | None = None,
-        **limits: Unpack[Limits],
+        numeration: Numeration = None, **limits: Unpack[Limits],
     ) -> Listing:
         """The positions that satisfy a formula, or the values of its `variables`, after the first `skip` of them.
 
         Of infinitely many, 100 are given unless `limit` says otherwise.
         """
         question, most = _question(where, variables, to), optional_bound("`limit`", limit)
-        about, rows = self._native.listing(question, natural("`skip`", skip), most, budget(limits, 60))
+        about, rows = self._in(numeration).listing(question, natural("`skip`", skip), most, budget(limits, 60))
         return Listing._read(json.loads(about), rows)
 
     def count(
@@ -226,7 +229,7 @@ class Game:
         mod: int | None = None,
         heaps: int | None = None,
         unordered: bool = False,
-        **limits: Unpack[Limits],
+        numeration: Numeration = None, **limits: Unpack[Limits],
     ) -> Count:
         """Counts what `list` would give, and adds up the expression `sum` over it.
 
@@ -239,7 +242,7 @@ class Game:
             raise InputError("`sum` and `variables` do not apply with `heaps`")
         modulus = None if mod is None else natural("`mod`", mod)
         sums = None if heaps is None else (bound("`heaps`", heaps), unordered)
-        return Count._read(json.loads(self._native.count(question, sum, modulus, sums, budget(limits, 60))))
+        return Count._read(json.loads(self._in(numeration).count(question, sum, modulus, sums, budget(limits, 60))))
 
     def plot(
         self,
@@ -254,9 +257,12 @@ class Game:
         png, svg = self._native.plot(_corner(to), show, held, texts("`axes`", axes), budget(limits, 3600))
         return Plot(self._about["title"], png, svg)
 
-    def report(self, *, grundy: bool = False, **limits: Unpack[Limits]) -> Report:
+    def report(self, *, grundy: bool = False, numeration: Numeration = None, **limits: Unpack[Limits]) -> Report:
         """One page with the rules, the theorem, a map and an opponent."""
-        return Report(self._about["title"], self._native.report(grundy, budget(limits, 30)))
+        return Report(self._about["title"], self._in(numeration).report(grundy, budget(limits, 30)))
+
+    def _in(self, numeration: Numeration) -> _native.Game:
+        return self._native if numeration is None else self._native.with_numeration(str(numeration))
 
     def __repr__(self) -> str:
         return f"<grundy.Game {self._about['title']}>"

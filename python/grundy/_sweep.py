@@ -16,7 +16,7 @@ from . import _native
 from ._answers import Json, badge, named, typeset
 from ._arguments import Limits, Param, budget, optional_bound, texts
 from ._errors import InputError
-from ._game import Game, Names, spec
+from ._game import Game, Names, Numeration, spec
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -84,6 +84,7 @@ def sweep(
     claims: Names = (),
     only: Names = (),
     to: int | None = None,
+    numeration: Numeration = None,
     misere: bool = False,
     journal: str | os.PathLike[str] | None = None,
     client: Client | None = None,
@@ -109,6 +110,7 @@ def sweep(
         "only": texts("`only`", only),
         "claims": texts("`claims`", claims),
         "to": optional_bound("`to`", to),
+        "numeration": None if numeration is None else str(numeration),
     }
     members = arguments.items(games)
     fixed, is_misere = _common_settings(members)

@@ -185,3 +185,18 @@ def test_the_command_has_the_exit_codes_of_the_program():
     assert command("--version").stdout.split() == ["grundy", grundy.__version__]
     assert command("check", "nim", "--claim", "P").returncode == 1
     assert command("solve", "nim", "x").returncode == 2
+
+
+def test_every_call_that_proves_takes_a_numeration():
+    game = grundy.Game("position n\nend if n == 0\nmove (n // d) for d in 2..6")
+    assert game.solve(10**30, method="theorem", numeration=12).outcome == "P"
+    assert "base 7" in grundy.load("nim").check("P iff n == 0", numeration="base 7")[0].reason
+    assert grundy.sweep("nim", numeration=3)[0]["numeration"] == "base 3"
+    assert game.prove(numeration=12).checked
+
+
+def test_doubts_are_warnings():
+    with pytest.warns(UserWarning, match="write `1200`"):
+        assert grundy.load("nim").solve("1\u00a0200").position == ((1,), (200,))
+    with pytest.warns(UserWarning, match="Walnut 8"):
+        grundy.Game("position n where n <= 10**12\nmove (n - k) for k in 1..n").prove(export="walnut")

@@ -303,14 +303,17 @@ impl std::str::FromStr for Numeration {
             runs.map(|run| run.parse().ok()).collect()
         };
         let single = numbers(&lower.replace('-', " ")).and_then(|all| <[i64; 1]>::try_from(all).ok()).map(|[one]| one);
+        let too_many_digits = || format!("the numeration `{text}` needs more than the limit of 250 digits");
         let parsed = match (word, single) {
             ("zeckendorf" | "fibonacci" | "fib", None) => Numeration::ostrowski(5),
             ("tribonacci", None) => Numeration::new(&[1, 1, 1], &[1, 2, 4]),
             ("binary", None) => Numeration::base(2),
             ("pell", None) => Numeration::ostrowski(2),
+            ("" | "base", Some(251..)) => return Err(too_many_digits()),
             ("" | "base", Some(radix)) => Numeration::base(radix),
             ("ostrowski" | "ostrowski sqrt" | "ostrowski:sqrt" | "sqrt", Some(n @ 2..=1_000_000)) => {
-                Numeration::ostrowski(square_free(n as u64))
+                let radicand = square_free(n as u64);
+                (radicand > 1).then(|| Numeration::ostrowski(radicand).ok_or_else(too_many_digits)).transpose()?
             }
             _ => (lower.strip_prefix("recurrence").and_then(|rest| rest.split_once("from")))
                 .and_then(|(recurrence, initial)| Numeration::new(&numbers(recurrence)?, &numbers(initial)?)),

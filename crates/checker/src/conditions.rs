@@ -10,7 +10,7 @@ use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Outcome, Predicate, 
 use grundy_rules::{Error, Int, Result};
 
 use crate::formula::{Formula, Linear, Test};
-use crate::terms::{Case, is_count};
+use crate::terms::{Case, is_count, reduced};
 use crate::translator::{Mode, Translator, VALUE, remainder, said_of};
 
 type ValueTest<'a> = Box<dyn Fn(&Linear) -> Formula + 'a>;
@@ -254,7 +254,10 @@ pub fn within(binder: &Binder) -> Cond {
 fn congruence(atom: &Cond) -> Option<(Term, Test)> {
     let plain = |term| remainder(term).filter(|(inner, _)| !is_count(inner));
     let keeping = |(term, modulus): (&Term, i64), keep: &dyn Fn(&Int) -> bool| {
-        Some((term.clone(), Test::Residue(modulus, (0..modulus).filter(|&rest| keep(&rest.into())).collect())))
+        Some((
+            reduced(term, modulus),
+            Test::Residue(modulus, (0..modulus).filter(|&rest| keep(&rest.into())).collect()),
+        ))
     };
     match atom {
         Cond::Member(term, members) => keeping(plain(term)?, &|rest| members.binary_search(rest).is_ok()),

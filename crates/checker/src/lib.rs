@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod claim;
+mod classes;
 mod conditions;
 mod decide;
 mod dfa;

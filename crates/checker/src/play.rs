@@ -82,6 +82,10 @@ impl<'a> Play<'a> {
         self.decider.settle(&Formula::all([self.open.clone(), self.translator.such_that(&moves.case, then)?]))
     }
 
+    pub fn never<const N: usize>(&self, parts: [Formula; N], complaint: &str) -> Result<()> {
+        ensure(!self.decider.is_possible(parts)?, complaint)
+    }
+
     pub fn is_legal(&self, moves: &Moves) -> Formula {
         Formula::all(moves.parts.iter().map(|part| said_of(&self.translator.positions, part, VALUE)))
     }

@@ -30,6 +30,8 @@ pub struct TheoremText<'a> {
     pub region: Option<&'a str>,
     pub ranking_numeration: Numeration,
     pub ranking: Vec<&'a str>,
+    /// If present, the only level is shown by these classes of equal value.
+    pub classes: Option<Automaton>,
     pub levels: Vec<Automaton>,
     pub function: Option<Automaton>,
 }
@@ -162,17 +164,21 @@ impl<'a> Reader<'a, '_> {
         let (own, region) = (numeration(self.expect("numeration")?)?, self.take("region"));
         let (ranking_numeration, ranking) = (numeration(self.expect("ranking")?)?, self.all("rank"));
         ensure(ranking.len() <= 50, "the ranking has too many terms")?;
-        let mut levels = Vec::new();
+        let classes = self
+            .take("classes")
+            .map(|rest| ensure(rest.is_empty(), "`classes` stands alone").and_then(|()| self.automaton(dimension + 1)));
+        let (classes, mut levels) = (classes.transpose()?, Vec::new());
         while let Some(value) = self.take("level") {
             ensure(number::<usize>(value)? == levels.len(), "levels are numbered in order from 0")?;
             levels.push(self.automaton(dimension)?);
         }
+        ensure(classes.is_none() || levels.len() == 1, "classes are followed by level 0 alone")?;
         let mut function = None;
         if levels.is_empty() {
             ensure(self.expect("function")?.is_empty(), "`function` stands alone")?;
             function = Some(self.automaton(dimension + 1)?);
         }
-        Ok(TheoremText { numeration: own, region, ranking_numeration, ranking, levels, function })
+        Ok(TheoremText { numeration: own, region, ranking_numeration, ranking, classes, levels, function })
     }
 
     fn automaton(&mut self, width: usize) -> Result<Automaton> {

@@ -1,5 +1,6 @@
 //! Terms of the rule language as linear forms, by cases.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use grundy_rules::ir::{Binary, Compare, Measure, Node, Term, Unary};
@@ -64,6 +65,27 @@ pub fn is_count(term: &Term) -> bool {
     matches!(term, Term::Unary(Unary::Popcount, _) | Term::Binary(Binary::Valuation, ..))
 }
 
+/// `count & mask`, if the mask is a row of ones.
+fn as_remainder(count: &Term, mask: &Term) -> Option<Term> {
+    let modulus = mask.constant()?.to_u64()?.checked_add(1).filter(|modulus| modulus.is_power_of_two())?;
+    Some(Term::binary(Binary::Mod, count.clone(), Term::number(modulus)))
+}
+
+/// A congruent term, in which each count that matters only modulo the number is taken so.
+pub fn reduced(term: &Term, modulus: i64) -> Term {
+    let (inner, is_binary) = (|term| reduced(term, modulus), modulus.count_ones() == 1);
+    match term {
+        _ if is_count(term) => Term::binary(Binary::Mod, term.clone(), Term::number(modulus)),
+        Term::Unary(Unary::Neg, a) => Term::unary(Unary::Neg, inner(a)),
+        Term::Binary(op @ (Binary::Add | Binary::Sub | Binary::Mul), a, b) => Term::binary(*op, inner(a), inner(b)),
+        Term::Binary(op @ (Binary::And | Binary::Or | Binary::Xor), a, b) if is_binary => {
+            Term::binary(*op, inner(a), inner(b))
+        }
+        Term::If(test, a, b) => Term::choice((**test).clone(), inner(a), inner(b)),
+        _ => term.clone(),
+    }
+}
+
 fn unsupported() -> Error {
     Error::input("no automaton in this numeration follows an operator or function that is used")
 }
@@ -71,12 +93,19 @@ fn unsupported() -> Error {
 impl Translator<'_> {
     pub fn term(&mut self, term: &Term) -> Result<Vec<Case>> {
         self.decider.budget.spend(1000)?;
+        let mut cases = Vec::new();
+        let term = &*match term {
+            Term::Binary(Binary::And, count, mask) if is_count(count) => as_remainder(count, mask),
+            _ => remainder(term)
+                .filter(|(inner, _)| !is_count(inner))
+                .map(|(inner, modulus)| Term::binary(Binary::Mod, reduced(inner, modulus), Term::number(modulus))),
+        }
+        .map_or(Cow::Borrowed(term), Cow::Owned);
         if let Some((count, modulus @ ..=300)) = remainder(term)
             && let Some(cases) = self.counted(count, modulus as usize, 0)?
         {
             return Ok(cases);
         }
-        let mut cases = Vec::new();
         match term {
             Term::Const(value) => cases.push(Case::of(Linear::number(value.clone()))),
             Term::Var(slot) => cases.push(Case::of(self.env[slot].clone())),

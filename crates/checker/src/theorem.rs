@@ -41,7 +41,13 @@ impl Theorem {
         let (mut levels, mut function) = (Vec::new(), None);
         for level in &text.levels {
             let (dfa, set) = play.read(level, coordinates(game))?;
-            play.is_level(&set, &knowledge.levels)?;
+            match &text.classes {
+                Some(classes) => {
+                    let (_, graph) = play.read(classes, [coordinates(game), vec![VALUE]].concat())?;
+                    play.is_lowest_class(&set, &graph)?;
+                }
+                None => play.is_level(&set, &knowledge.levels)?,
+            }
             knowledge.levels.push(set);
             levels.push(dfa);
         }
@@ -108,10 +114,6 @@ fn is(track: Track, value: usize) -> Formula {
 }
 
 impl Play<'_> {
-    fn never<const N: usize>(&self, parts: [Formula; N], complaint: &str) -> Result<()> {
-        ensure(!self.decider.is_possible(parts)?, complaint)
-    }
-
     /// Each part that a move leaves is in the region, and ranks lower. So play ends, by the multiset order.
     fn ends(&mut self, ranking: &[&str]) -> Result<()> {
         // Slots that no term of the language has.
@@ -218,10 +220,18 @@ impl Play<'_> {
     fn nim_sum(&mut self, graph: &Formula, first: &[Track], others: &[Vec<Track>]) -> Result<Formula> {
         let mut sum = said_of(graph, first, VALUE);
         for part in others {
-            ensure(self.decider.numeration.is_base(&2.into()), "moves that split need base 2")?;
             let step = |&odd: &bool, track, digit| Ok(Some(odd != (digit == 1)).filter(|&odd| track < 2 || !odd));
             let (left, right) = (self.translator.fresh(), self.translator.fresh());
-            let xor = Formula::In(self.decider.machine(3, false, &step, |_| true)?, vec![VALUE, left, right]);
+            let xor = if self.decider.numeration.is_base(&2.into()) {
+                Formula::In(self.decider.machine(3, false, &step, |_| true)?, vec![VALUE, left, right])
+            } else {
+                // Numbers below 16 are closed under the nim-sum, so a table of them is enough.
+                let is_large = Formula::compare(&Linear::track(VALUE), Compare::Ge, &Linear::number(16));
+                self.never([graph.clone(), is_large], "moves that split need base 2, or values below 16")?;
+                let entry =
+                    |pair: usize| [is(left, pair / 16), is(right, pair % 16), is(VALUE, (pair / 16) ^ (pair % 16))];
+                self.decider.settle(&Formula::any((0..256).map(entry).map(Formula::all)))?
+            };
             let earlier = sum.substitute(&|track| Linear::track(if track == VALUE { left } else { track }));
             sum = self.decider.exists(&[left, right], [earlier, said_of(graph, part, right), xor])?;
         }

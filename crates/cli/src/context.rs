@@ -25,6 +25,9 @@ pub struct Options {
     /// Play misère: who cannot move wins
     #[arg(long, global = true, alias = "misère")]
     pub misere: bool,
+    /// Prove only in this numeration: "base 3", zeckendorf, tribonacci, "ostrowski sqrt(2)", "recurrence 3,2 from 1,4"
+    #[arg(long, global = true, value_name = "NAME")]
+    pub numeration: Option<String>,
     /// Print one JSON object on one line
     #[arg(long, global = true)]
     pub json: bool,
@@ -80,7 +83,7 @@ impl Context {
 
     /// Opens a game, and says how a code was read.
     pub fn game(&self, spec: &str) -> Result<Game> {
-        let game = Game::open(spec, &self.settings())?;
+        let game = Game::open(spec, &self.settings())?.with_numeration(self.options.numeration.as_deref())?;
         game.reading().into_iter().for_each(note);
         if Path::new(spec).is_file() {
             self.claim(Path::new(spec), "the rules")?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use grundy::{Error, Limit, Verdict};
 
-use crate::wording::worded;
+use crate::wording::{flag, worded};
 
 /// The exit codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,12 +56,10 @@ impl Failure {
             Failure::Library(Error::Input(diagnostic)) => (diagnostic.render(true), Exit::BadInput),
             Failure::Library(Error::Limit(Limit::Cancelled)) => ("interrupted".to_owned(), Exit::Interrupted),
             Failure::Library(Error::Limit(limit)) => {
-                let advice = match limit {
-                    // No limit that a machine could meet would do.
-                    Limit::Memory { needed, .. } if *needed > 1 << 40 => "\n  help: ask for less",
-                    Limit::Memory { .. } => "\n  help: ask for less, or raise --memory-limit",
-                    _ if late || *limit == Limit::Time => "\n  help: ask for less, or raise --time-limit",
-                    _ => "",
+                let advice = match flag(limit).or(late.then_some("--time-limit")) {
+                    Some(flag) => format!("\n  help: ask for less, or raise {flag}"),
+                    None if matches!(limit, Limit::Memory { .. }) => "\n  help: ask for less".to_owned(),
+                    None => String::new(),
                 };
                 (format!("undecided: {limit}{advice}"), Exit::Undecided)
             }

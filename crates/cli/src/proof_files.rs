@@ -54,6 +54,10 @@ pub struct ExportFiles {
 /// The format, its first file, and the path unless that is standard output.
 pub struct OpenExport(Option<(Export, Output, Option<PathBuf>)>);
 
+fn stem(path: Option<&Path>) -> String {
+    path.and_then(Path::file_stem).map_or("cold".into(), |stem| stem.to_string_lossy().into_owned())
+}
+
 impl ExportFiles {
     pub fn open(&self, context: &Context) -> Result<OpenExport> {
         let Some((_, format)) = Export::NAMES.iter().find(|(name, _)| Some(*name) == self.export.as_deref()) else {
@@ -63,6 +67,7 @@ impl ExportFiles {
         if path.is_none() && context.options.json {
             return Err(Error::input("--json and --export both want standard output").help("add `-o FILE`").into());
         }
+        format.require_name(&stem(path.as_deref()))?;
         let output = context.output(path.as_deref(), "the export")?;
         Ok(OpenExport(Some((*format, output, path))))
     }
@@ -79,9 +84,10 @@ impl OpenExport {
             note("nothing is exported, because nothing was proved");
             return Ok(());
         }
-        let stem = path.as_deref().and_then(Path::file_stem).map_or("cold".into(), |stem| stem.to_string_lossy());
+        let stem = stem(path.as_deref());
         let files = game.export(proof, format, &stem, &context.budget_to_finish(30))?;
         context.clear_progress();
+        files.iter().flat_map(|file| &file.warning).for_each(|warning| note(&format!("warning: {warning}")));
         let Some(path) = path.as_deref().filter(|_| files.len() > 1) else {
             let heading =
                 |suffix: &str| if files.len() > 1 { format!("# {stem}{suffix}.txt\n") } else { String::new() };

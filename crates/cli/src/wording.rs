@@ -1,10 +1,19 @@
 //! The library's remedies and arguments, as flags and commands.
 
-use grundy::{Argument, Error, Remedy};
+use grundy::{Argument, Error, Limit, Remedy};
 
 /// The error in the words of the command line.
 pub fn worded(error: Error) -> Error {
     error.worded(remedy, argument)
+}
+
+/// The flag that would lift a limit, unless no machine could meet what it asks for.
+pub fn flag(limit: &Limit) -> Option<&'static str> {
+    match limit {
+        Limit::Time => Some("--time-limit"),
+        Limit::Memory { needed, .. } if *needed <= 1 << 40 => Some("--memory-limit"),
+        _ => None,
+    }
 }
 
 fn remedy(remedy: &Remedy) -> String {

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use grundy_automata::Numeration;
 use grundy_rules::{Budget, Cause, Error, Position, Remedy, Result, Settings, code, decode, limits, nearest, pddl};
 
 use crate::catalogue;
@@ -13,6 +14,7 @@ use crate::catalogue;
 pub struct Game {
     rules: Arc<grundy_rules::Game>,
     reading: Option<String>,
+    pub(crate) numeration: Option<Numeration>,
 }
 
 /// A statement about a game, for a [`Checker`](crate::Checker) to decide.
@@ -51,7 +53,7 @@ impl Claim {
 impl Game {
     /// Reads rules. `name` is shown in errors, and its stem is the game's name unless the rules give one.
     pub fn parse(name: &str, rules: &str, settings: &Settings) -> Result<Game> {
-        Ok(Game { rules: Arc::new(grundy_rules::Game::load(name, rules, settings)?), reading: None })
+        Ok(Game { rules: Arc::new(grundy_rules::Game::load(name, rules, settings)?), reading: None, numeration: None })
     }
 
     /// Opens a `.game` or `.pddl` file, a built-in game such as `wythoff`, or a code such as `0.77` or `subtract:1,3,4`.
@@ -74,16 +76,22 @@ impl Game {
     pub(crate) fn of_code(spec: &str, code: code::Code, settings: &Settings) -> Result<Game> {
         let mut rules = grundy_rules::Game::load(spec, &code.rules, settings)?;
         spec.clone_into(&mut rules.name);
-        Ok(Game { rules: Arc::new(rules), reading: Some(code.reading) })
+        Ok(Game { rules: Arc::new(rules), reading: Some(code.reading), numeration: None })
     }
 
     pub(crate) fn of(rules: grundy_rules::Game) -> Game {
-        Game { rules: Arc::new(rules), reading: None }
+        Game { rules: Arc::new(rules), reading: None, numeration: None }
     }
 
     /// A handle on the rules, for what must stay bound to them.
     pub(crate) fn shared(&self) -> Arc<grundy_rules::Game> {
         self.rules.clone()
+    }
+
+    /// The same game, whose theorems are sought only in this numeration, such as `base 3`, whatever question calls for
+    /// them. With `None`, the numeration is found from the rules and the tables.
+    pub fn with_numeration(self, name: Option<&str>) -> Result<Game> {
+        Ok(Game { numeration: name.map(str::parse).transpose().map_err(Error::input)?, ..self })
     }
 
     /// The game's name.
@@ -182,6 +190,6 @@ fn unknown_name(spec: &str) -> Error {
     match nearest(spec, catalogue::builtins().map(|builtin| builtin.name)) {
         _ if Path::new(&file).is_file() => error.help(format!("did you mean `{file}`?")),
         Some(near) => error.help(format!("did you mean `{near}`?")).advise(Remedy::Builtins),
-        None => error,
+        None => error.advise(Remedy::Builtins),
     }
 }

@@ -9,6 +9,8 @@ pub const MS: u64 = 1_000_000;
 
 /// Beyond so many points a table costs more to learn from than it is likely to show.
 pub const SAMPLE_POINTS: u128 = 1 << 24;
+/// From so many coordinates on, even a table of that size shows few digits, so only the memory limit ends them.
+pub const MANY_COORDINATES: usize = 4;
 /// Until so much work is done, threads and putting off proofs cost more than they save.
 pub const WARM_UP: u64 = 100 * MS;
 /// The work for a period before any table. The period of nearly every game that has one takes less.
@@ -31,6 +33,8 @@ pub const DEAR_FORMULA: usize = 1000;
 pub const DEAR_FORMULA_WORK: u64 = 300 * MS;
 /// The work for finding a formula of a proved automaton, which is pleasant to have but proves nothing new.
 pub const DESCRIBE: u64 = 1500 * MS;
+/// The largest heaps of the tables that classes are learnt from. Smaller ones are left to the methods that prove more.
+pub const CLASS_TABLES: [u64; 2] = [1000, 100_000];
 /// The work for listing the moves of one position as examples for a ranking; a few are as good as all.
 pub const SAMPLE_MOVES: u64 = 20 * MS;
 
@@ -73,6 +77,8 @@ pub const SALVAGE: u64 = 5000 * MS;
 /// A period whose formula is larger is better told by its length, and so are rows by saying nothing.
 pub const PERIOD_FORMULA: usize = 4000;
 pub const ROWS_FORMULA: usize = 300;
+/// In several coordinates, a larger formula that cannot be proved has most likely learnt its table by heart.
+pub const GUESS_FORMULA: usize = 200;
 /// A bounded test has about so many instances, at first and in full: a moment's worth, and a second's.
 pub const TEST_INSTANCES: [u64; 2] = [600, 300_000];
 /// The work for the first test and the first try at a proof. Most claims are settled by one of them.

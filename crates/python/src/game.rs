@@ -102,6 +102,10 @@ impl Game {
         call(py, Budget::default(), |_| grundy::Game::open(spec, &Settings { set, misere }).map(Game))
     }
 
+    fn with_numeration(&self, name: Option<&str>) -> PyResult<Game> {
+        self.0.clone().with_numeration(name).map(Game).map_err(crate::exception::exception)
+    }
+
     fn other_reading(&self, position: &str) -> Option<String> {
         self.0.rules().other_reading(position, &Budget::default())
     }
@@ -127,7 +131,6 @@ impl Game {
         &self,
         py: Python,
         asked: (bool, Option<u64>),
-        numeration: Option<String>,
         certify: bool,
         export: Option<(String, String)>,
         limits: &Limits,
@@ -136,13 +139,16 @@ impl Game {
             let export =
                 export.map(|(format, stem)| named("export", &format, &Export::NAMES).map(|format| (format, stem)));
             let (export, mut options) = (export.transpose()?, ProveOptions::default());
-            (options.goal, options.numeration) = (goal(asked.0, asked.1)?.unwrap_or_default(), numeration);
-            let proof = self.0.prove(&options, &budget.with_time(limits.time))?;
+            options.goal = goal(asked.0, asked.1)?.unwrap_or_default();
+            let timed = budget.with_time(limits.time);
+            let mut proof = self.0.prove(&options, &timed)?;
+            self.0.recheck(&mut proof, &timed)?;
             let mut answer = worded(json::proof(&proof), &text::proof(&self.0, &proof));
             answer["certificate"] = certify.then(|| self.0.proof_certificate(&proof)).flatten().into();
             answer["exported"] = json!({});
             if let Some((format, stem)) = export.filter(|_| proof.verdict == Verdict::Proved) {
                 let files = self.0.export(&proof, format, &stem, &budget.with_time(limits.time))?;
+                answer["warnings"] = files.iter().filter_map(|file| file.warning.clone()).collect();
                 answer["exported"] = files.into_iter().map(|file| (stem.clone() + &file.suffix, file.text)).collect();
             }
             Ok(answer.to_string())

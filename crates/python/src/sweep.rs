@@ -11,7 +11,7 @@ use crate::call::{Limits, call};
 use crate::exception::exception;
 use crate::game::{goal, plain};
 
-/// What [`Task::choose`] takes.
+/// What [`Task::choose`] takes, and the numeration.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Asked {
@@ -21,6 +21,7 @@ struct Asked {
     only: Vec<String>,
     claims: Vec<String>,
     to: Option<u64>,
+    numeration: Option<String>,
 }
 
 /// `None` once it is closed, which frees the journal.
@@ -50,6 +51,7 @@ impl Sweep {
             let goal = goal(asked.grundy, asked.value)?;
             let mut plan = Plan::new(Task::choose(asked.run.as_deref(), goal, asked.only, asked.claims, asked.to)?);
             (plan.misere, plan.time_limit, plan.memory_limit) = (misere, limits.time, limits.memory);
+            plan.set_numeration(asked.numeration.as_deref())?;
             for (name, rules) in &games {
                 match rules {
                     Some(rules) => plan.add_rules(name, rules),

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use crate::ast::{Expr, File, Form, MoveRule, Name, Positions};
 use crate::eval::Evaluator;
-use crate::ir::{Cond, Slot, Term};
+use crate::ir::{Cond, Node, Slot, Term};
 use crate::lower::{Constant, Context, Lowerer, Scope, distinct, summands};
 use crate::{
-    Argument, Budget, Cause, Claim, Error, Game, Int, Limit, Query, Result, Rule, Settings, Source, Span, foreign,
-    limits, nearest, parser, show_position, statements,
+    Argument, Budget, Cause, Claim, Error, Game, Int, Limit, Query, Result, Rule, Settings, Source, Span, arith,
+    foreign, limits, nearest, parser, show_position, statements,
 };
 
 /// What loading may spend on all the params' values, and again on trying the symmetry.
@@ -102,6 +102,7 @@ impl Game {
             lowerer
         };
         let formula = lowerer(&formula).truth(&parser::expression(&formula)?)?;
+        refuse_huge_constant(&formula)?;
         let term = term.as_ref().map(|term| lowerer(term).number(&parser::expression(term)?)).transpose()?;
         Ok(Query { variables, positional, formula, term })
     }
@@ -384,7 +385,21 @@ fn claims(file: &File, scope: &Scope, settings: &Settings) -> Result<Vec<Claim>>
 fn claim(label: String, expr: &Expr, source: &Arc<Source>, scope: &Scope) -> Result<Claim> {
     let mut lowerer = Lowerer::new(scope, source, Context::Claim);
     let formula = lowerer.truth(expr)?;
+    refuse_huge_constant(&formula).map_err(|error| error.at(source, expr.span))?;
     let lines = expr.span.of(source).lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     let text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
     Ok(Claim { label, text, source: source.clone(), span: expr.span, positional: lowerer.positional, formula })
+}
+
+/// A constant that is too large is left unfolded, and would pass for something that merely cannot be decided.
+fn refuse_huge_constant(formula: &Cond) -> Result<()> {
+    let value = |node| match node {
+        Node::Term(Term::Unary(op, a)) => Some(op.apply(a.constant()?)),
+        Node::Term(Term::Binary(op, a, b)) => Some(op.apply(a.constant()?, b.constant()?)),
+        _ => None,
+    };
+    match Node::Cond(formula).walk().filter_map(value).any(|value| value == Err(arith::too_large())) {
+        true => Err(arith::too_large()),
+        false => Ok(()),
+    }
 }

@@ -40,6 +40,7 @@ pub fn proof(proof: &Proof) -> Value {
         "guess": proof.guess,
         "tested_to": proof.tested_to,
         "reason": proof.reason,
+        "checked": proof.checked,
     })
 }
 

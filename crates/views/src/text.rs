@@ -160,6 +160,10 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
             terms.join(", ")
         )),
     }
+    if proof.verdict == Verdict::Proved {
+        let did = if proof.checked { "has verified the proof" } else { "could not verify the proof within the limits" };
+        lines.push(format!("The separate checker {did}."));
+    }
     if let Some(reason) = &proof.reason {
         lines.push(format!("Not proved: {reason}."));
     }

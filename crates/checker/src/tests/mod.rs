@@ -2,6 +2,7 @@
 //! quick, so that mutation testing can run them.
 
 mod claims;
+mod classes;
 mod families;
 mod files;
 mod language;
@@ -80,15 +81,20 @@ fn automaton(game: &Game, numeration: &Numeration, condition: &str, function: bo
 }
 
 /// A certificate about the rules. Both texts have `; ` for a line break. In the body, `level V: CONDITION` and
-/// `function: CONDITION` stand for automata, in the numeration last named.
+/// `function: CONDITION` or `classes: CONDITION` stand for automata, in the numeration last named.
 fn certificate(rules: &str, body: &str) -> String {
     let (game, mut current) = (game(rules), numeration(BINARY));
     let mut text = format!("grundy certificate 1\nplay {}\n", if game.misere { "misere" } else { "normal" });
     text.extend(rules.split("; ").map(|line| format!("| {line}\n")));
     for line in body.split("; ") {
         current = line.strip_prefix("numeration ").map_or(current, numeration);
-        text += &match line.split_once(": ").filter(|_| line.starts_with("level") || line.starts_with("function")) {
-            Some((head, condition)) => format!("{head}\n{}", automaton(&game, &current, condition, head == "function")),
+        text += &match line
+            .split_once(": ")
+            .filter(|_| ["level", "function", "classes"].iter().any(|head| line.starts_with(head)))
+        {
+            Some((head, condition)) => {
+                format!("{head}\n{}", automaton(&game, &current, condition, !head.starts_with("level")))
+            }
             None => format!("{line}\n"),
         };
     }

@@ -91,7 +91,7 @@ fn functions() {
         ),
     ]);
     let body = format!("theorem 1; numeration 3 from 1; ranking {BINARY}; rank n; function: g == min(n, 1)");
-    expect(&certificate("position n; move (n - 1) + (n - 1)", &body), "need base 2");
+    expect(&certificate("position n; move (n - 1) + (n - 1)", &body), "");
 }
 
 #[test]

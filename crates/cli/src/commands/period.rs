@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use grundy::{PeriodOptions, Verdict};
+use grundy_rules::take_break::TakeBreak;
 use grundy_views::period;
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::proof_files::CertificateFile;
 use crate::values::bound;
+use crate::wording::flag;
 
 /// Find the period of a one-heap game's Grundy values, and prove it
 #[derive(clap::Args)]
@@ -46,10 +48,11 @@ impl Period {
         let found = game.period(&options, &budget)?;
         context.print(|| period::json(&game, &found), || period::text(&game, &found))?;
         certificate.write(context, |budget| game.period_certificate(&found, budget))?;
-        if found.verdict != Verdict::Proved {
-            note(
-                "help: a larger --to, --time-limit or --memory-limit goes further, and --checkpoint FILE keeps the work",
-            );
+        let lifted = found.limit.as_ref().map_or(Some("--to"), flag);
+        if let Some(flag) = lifted.filter(|_| found.verdict != Verdict::Proved) {
+            let can_keep = options.checkpoint.is_none() && TakeBreak::of(game.rules()).is_some();
+            let keep = if can_keep { ", and --checkpoint FILE keeps the work" } else { "" };
+            note(&format!("help: a larger {flag} goes further{keep}"));
         }
         Ok(Exit::of([found.verdict]))
     }

@@ -7,6 +7,7 @@ use super::asked::GoalFlags;
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::proof_files::{CertificateFile, ExportFiles};
+use crate::wording::flag;
 
 /// Find the P-positions from the rules alone, and prove it for every position
 #[derive(clap::Args)]
@@ -16,9 +17,6 @@ pub struct Prove {
     game: String,
     #[command(flatten)]
     goal: GoalFlags,
-    /// Use only this numeration: "base 3", zeckendorf, tribonacci, "ostrowski sqrt(2)", "recurrence 3,2 from 1,4"
-    #[arg(long, value_name = "NAME")]
-    numeration: Option<String>,
     #[command(flatten)]
     certificate: CertificateFile,
     #[command(flatten)]
@@ -35,8 +33,10 @@ impl Prove {
         let export = self.export.open(context)?;
         let mut options = ProveOptions::default();
         options.goal = self.goal.goal().unwrap_or_default();
-        options.numeration = self.numeration;
-        let proof = game.prove(&options, &context.budget(30))?;
+        let budget = context.budget(30);
+        let mut proof = game.prove(&options, &budget)?;
+        // An export needs some of the time that is left.
+        game.recheck(&mut proof, &budget.with_time(budget.remaining().unwrap_or_default().mul_f64(0.9)))?;
         let typeset = proof.formula.as_deref().filter(|_| self.latex).map(grundy_views::latex);
         let typeset = typeset.map_or(String::new(), |formula| format!("\n\n\\[ {formula} \\]"));
         certificate.write(context, |_| Ok(game.proof_certificate(&proof)))?;
@@ -45,9 +45,9 @@ impl Prove {
         }
         export.write(&game, &proof, context)?;
         if proof.verdict != Verdict::Proved {
-            note(
-                "help: a larger --time-limit or --memory-limit allows larger tables; `grundy check --claim` tries a formula of your own",
-            );
+            let more = proof.limit.as_ref().and_then(flag).map(|flag| format!("a larger {flag} lets the search go on"));
+            let more = more.as_deref().unwrap_or("no larger limit would help");
+            note(&format!("help: {more}; `grundy check --claim` tries a formula of your own"));
         }
         Ok(Exit::of([proof.verdict]))
     }

@@ -43,6 +43,7 @@ impl Sweep {
         let mut plan = Plan::new(Task::choose(self.run.as_deref(), self.goal.goal(), only, claim, to)?);
         (plan.misere, plan.memory_limit) = (options.misere, options.memory_limit);
         plan.time_limit = options.time_limit.unwrap_or(plan.time_limit);
+        plan.set_numeration(options.numeration.as_deref())?;
         self.games.iter().try_for_each(|spec| plan.add_games(spec))?;
         options.set.iter().try_for_each(|(name, values)| plan.vary(name, values))?;
         let jobs = plan.jobs();

@@ -60,3 +60,14 @@ fn pddl_can_multiply() {
     desk.write("even.pddl", domain.replace("* 2", "* ?n"));
     desk.run("games even.pddl").says(2, "`*` needs a constant");
 }
+
+#[test]
+fn walnut_gets_what_it_can_read() {
+    let desk = Desk::with("");
+    desk.run("prove wythoff --export walnut -o Euclid.txt").says(2, "name the file `euclid`");
+    assert_eq!(desk.files(), 1);
+    desk.write("large.game", "position n where n <= 10**12\nmove (n - k) for k in 1..n");
+    desk.run("prove large.game --export walnut").says(0, "need Walnut 8");
+    assert_eq!(desk.run("prove wythoff --export walnut").says(0, "?msd_fib").stderr, "");
+    desk.run("prove nim --export walnut --numeration recurrence~1,0,1~from~1,2,3").says(0, "?msd_nara");
+}

@@ -36,3 +36,44 @@ fn only_a_near_name_is_suggested() {
     assert!(!run("check nim --claim heaps>0").says(2, "nothing declares").stderr.contains("did you mean"));
     run("prove chocolate --set width=3").says(2, "its params are: k");
 }
+
+#[test]
+fn the_cause_is_named_and_no_limit_is_blamed() {
+    let third = Desk::with("position n; move (n - j) for j in 1..(n + 2) // 3").run("prove own.game --time-limit 600");
+    assert!(!third.says(3, "no larger limit would help").stdout.contains("time limit"));
+    let divisors = Desk::with("position n where n >= 1; move (n - d) for d in divisors(n) if 1 < d < n");
+    divisors.run("prove own.game").says(3, "the rules use `divisors`");
+    run("prove subtract-square").says(3, "`isqrt`").says(3, "no larger limit would help");
+    run("check nim --claim floor(n*sqrt(19))>=G").says(3, "the limit of 250 digits");
+    run("prove nim --numeration sqrt(19)").says(2, "the limit of 250 digits");
+    run("check nim --claim n<=2**200000~implies~G==n").says(2, "larger than the limit of 2**131072");
+    run("check nim --claim G<2**(n*n) --to 400").says(3, "larger than the limit of 2**131072");
+    run("period 0.6 --to 100").says(3, "a larger --to goes further");
+}
+
+#[test]
+fn a_test_that_stops_short_says_why() {
+    let answer = run("check maharaja --claim P~implies~a<=3b+isqrt(b) --to 100000 --time-limit 3");
+    answer.says(3, "short of 100000: the time limit");
+}
+
+#[test]
+fn evidence_shows_what_decides_the_claim() {
+    let facts = |claim: &str| {
+        let answer = run(&format!("check wythoff --claim {}", claim.replace(' ', "~")));
+        let lines = answer.says(1, "refuted").stdout.lines().filter_map(|line| line.trim().split_once(" is "));
+        lines.map(|(position, _)| position.to_owned()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(facts("exists m: forall n: P(m, n)"), "(0, 1) (1, 0) (2, 0) (3, 0)");
+    assert_eq!(facts("P(1, 2) and forall n in 1..200: N(100, n)"), "(100, 162)");
+    assert_eq!(facts("P(1, 2) iff P(3, 4)"), "(1, 2) (3, 4)");
+}
+
+#[test]
+fn tables_in_many_coordinates_go_as_far_as_memory_allows() {
+    let desk = Desk::with("position a, b, c, d symmetric; move (a - 1, b - 1, c - 1, d)");
+    let answer = desk.run("prove own.game --memory-limit 100M --time-limit 600 --json");
+    // The usual sides go from 32 to 52, which needs 170 MB.
+    answer.says(3, "tables up to 4").says(3, "a larger --memory-limit");
+    assert!(answer.json()["guess"].is_null());
+}

@@ -4,6 +4,7 @@ mod formats;
 mod inputs;
 mod limits;
 mod outputs;
+mod proving;
 
 use std::path::Path;
 use std::process::{Command, Stdio};

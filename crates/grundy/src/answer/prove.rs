@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use grundy_automata::{Numeration, Relation};
 use grundy_heaps::Pattern;
-use grundy_rules::{Budget, Cause, Error, Int, Position, Remedy, Result};
+use grundy_rules::{Budget, Cause, Error, Int, Limit, Position, Remedy, Result};
 
 use super::salvage::salvage;
 use crate::search::{Request, Study, describe};
@@ -49,6 +49,10 @@ pub struct Proof {
     pub tested_to: Option<u64>,
     /// Unless proved: what was tried, and what stood in the way.
     pub reason: Option<String>,
+    /// Unless proved: the limit on time or memory that ended the search, if a larger one would let it go on.
+    pub limit: Option<Limit>,
+    /// Whether [`Game::recheck`] has had the separate checker accept the certificate.
+    pub checked: bool,
     /// For a one-heap game that was settled by its period: that period.
     pub period: Option<Pattern>,
     pub(crate) theorem: Option<Arc<Theorem>>,
@@ -92,7 +96,7 @@ impl Game {
         }
         let numeration =
             options.numeration.as_deref().map(str::parse::<Numeration>).transpose().map_err(Error::input)?;
-        let mut study = Study::new(&self.shared(), budget);
+        let mut study = Study::of(self, budget);
         let mut proof = Proof {
             goal,
             verdict: Verdict::Unknown,
@@ -105,6 +109,8 @@ impl Game {
             guess: None,
             tested_to: None,
             reason: None,
+            limit: None,
+            checked: false,
             period: None,
             theorem: None,
         };
@@ -127,7 +133,7 @@ impl Game {
                 let saved = salvage(&mut study, &request, &setback, budget)?;
                 proof.partial = saved.partial.iter().map(ToString::to_string).collect();
                 (proof.guess, proof.tested_to) = saved.guess.map(|(guess, to)| (guess.to_string(), to)).unzip();
-                proof.reason = Some(setback.to_string());
+                (proof.reason, proof.limit) = (Some(setback.to_string()), setback.limit());
                 if proof.partial.is_empty() && proof.guess.is_some() {
                     proof.verdict = Verdict::Tested;
                 }

@@ -36,7 +36,9 @@ pub fn salvage(study: &mut Study, request: &Request, setback: &Setback, budget: 
         saved.partial.extend(rows(study, request, &budget.share(0.7))?);
         setback.tried.guess.clone()
     };
-    if let Some(guess) = guess {
+    let is_plausible =
+        |form: &Arc<ClosedForm>| study.game.dimension() == 1 || form.expr.size() <= tuning::GUESS_FORMULA;
+    if let Some(guess) = guess.filter(is_plausible) {
         // The guessers look only at some of a table, so the box that is reported is tested in full.
         saved.guess = tested_to(study, &guess, &budget)?.map(|to| (guess.expr.clone(), to));
     }

@@ -5,7 +5,7 @@
 //! recurrence.
 
 use grundy_automata::Numeration;
-use grundy_rules::ir::{Binary, Node, Term};
+use grundy_rules::ir::{Binary, Node, Range, Term};
 use grundy_rules::{Game, Int};
 
 use super::periodic::self_matches;
@@ -18,25 +18,64 @@ pub fn numerations(game: &Game, sample: &Sample) -> Vec<Numeration> {
     if sample.width == game.dimension() {
         all.extend(inferred(game, sample));
     }
+    all.extend(scaling(game, sample).and_then(Numeration::base));
     all
 }
 
 /// The constants that the rules multiply or divide by, each reduced to its least root.
 fn factors(game: &Game) -> Vec<i64> {
-    let factor = |node| match node {
-        Node::Term(Term::Binary(Binary::Mul | Binary::Div, a, b)) => {
-            b.constant().or(a.constant()).and_then(Int::to_i64)
-        }
-        _ => None,
+    let loops: Vec<_> = game.rules.iter().flat_map(|rule| &rule.loops).collect();
+    // A variable that runs over constants stands for each of them.
+    let constants = |term: &Term| -> Vec<i64> {
+        let ranges = loops.iter().filter(|binder| matches!(term, Term::Var(slot) if binder.slots == [*slot]));
+        let fixed = ranges.filter(|binder| !matches!(binder.range, Range::Divisors(_))).filter_map(|binder| {
+            binder.range.terms().iter().map(|term| term.constant()?.to_i64()).collect::<Option<Vec<_>>>()
+        });
+        term.constant()
+            .and_then(Int::to_i64)
+            .into_iter()
+            .chain(fixed.flatten().filter(|_| game.dimension() == 1))
+            .collect()
     };
-    let least_root =
-        |base: i64| (2..=30).find(|root: &i64| base > 1 && root.checked_pow(base.ilog(*root)) == Some(base));
-    let mut all: Vec<i64> =
-        rule_trees(game).into_iter().flat_map(Node::walk).filter_map(factor).filter_map(least_root).collect();
-    all.sort_unstable();
-    all.dedup();
-    all.truncate(3);
-    all
+    let factors = |node| match node {
+        Node::Term(Term::Binary(Binary::Mul | Binary::Div, a, b)) => {
+            Some(constants(b)).filter(|own| !own.is_empty()).unwrap_or_else(|| constants(a))
+        }
+        _ => Vec::new(),
+    };
+    let all: Vec<i64> =
+        rule_trees(game).into_iter().flat_map(Node::walk).flat_map(factors).filter(|&own| own > 1).collect();
+    // An automaton on several tracks has too many letters in a large base.
+    let largest = if game.dimension() == 1 { 250 } else { 30 };
+    let least_root = |base: i64| (2..=largest).find(|root: &i64| root.checked_pow(base.ilog(*root)) == Some(base));
+    let mut roots: Vec<i64> = all.iter().copied().filter_map(least_root).collect();
+    roots.sort_unstable();
+    roots.dedup();
+    roots.truncate(3);
+    // The winner answers the smallest factor with the largest, so a round divides by their product.
+    let round = all.iter().min().zip(all.iter().max()).and_then(|(least, most)| least.checked_mul(*most));
+    roots.extend(round.filter(|_| game.dimension() == 1).and_then(least_root));
+    roots
+}
+
+/// For one heap whose answer comes in long runs: the least factor by which the ends of the latest runs repeat.
+fn scaling(game: &Game, sample: &Sample) -> Option<i64> {
+    let reach = sample.reach().filter(|_| game.dimension() == 1)?;
+    let breaks = |(a, b): &(&[u64], &[u64])| a[0] + 1 != b[0] || a[1..] != b[1..];
+    let ends = sample.points().zip(sample.points().skip(1)).filter(breaks).flat_map(|(a, b)| [a[0] + 1, b[0]]);
+    let mut ends: Vec<u64> = ends.take(1000).collect();
+    ends.dedup();
+    let repeats = |factor: &u64| {
+        let meet = |low: u64, high: u64| high.abs_diff(low * factor) <= *factor;
+        let between = |low: u64, high: u64| ends.iter().copied().filter(move |end| (low..high).contains(end));
+        let (first, middle) = (reach / factor / factor, (reach / factor).saturating_sub(1));
+        // Among small heaps, a ratio that is only near a whole number would pass too.
+        first >= 64 * factor
+            && between(first, middle).count() >= 2
+            && between(first, middle).all(|low| ends.iter().any(|&high| meet(low, high)))
+            && between(first * factor, middle * factor).all(|high| ends.iter().any(|&low| meet(low, high)))
+    };
+    (2..=250).take_while(|_| ends.len() < 500).find(repeats).map(|own| own as i64)
 }
 
 fn inferred(game: &Game, sample: &Sample) -> Vec<Numeration> {

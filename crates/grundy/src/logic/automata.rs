@@ -18,6 +18,8 @@ pub struct Automata {
     pub levels: Vec<Arc<Relation>>,
     /// Each position, followed by its value.
     pub grundy: Option<Arc<Relation>>,
+    /// Each position, followed by a number that it shares with just the positions of its value; 0 for the value 0.
+    pub classes: Option<Arc<Relation>>,
 }
 
 impl Automata {

@@ -59,13 +59,36 @@ impl Case {
     }
 }
 
-/// `(x, m)` if the term is `x % m` for a moderate positive constant.
+/// `(x, m)` if the term is `x % m` for a moderate positive constant, or says that of a count by `x & (m - 1)`.
 pub fn remainder(term: &Term) -> Option<(&Term, u32)> {
-    let Term::Binary(Binary::Mod, inner, modulus) = term else { return None };
-    modulus.constant()?.to_i64().filter(|m| (1..1 << 22).contains(m)).map(|m| (&**inner, m as u32))
+    let Term::Binary(op @ (Binary::Mod | Binary::And), inner, constant) = term else { return None };
+    let modulus = constant.constant()?.to_u64().filter(|m| (1..1 << 22).contains(m))? as u32;
+    match op {
+        Binary::Mod => Some((inner, modulus)),
+        _ => ((modulus + 1).is_power_of_two() && is_count(inner)).then_some((inner, modulus + 1)),
+    }
 }
 
 /// Whether the term counts digits. An automaton can follow such a count modulo, or up to, a constant.
 pub fn is_count(term: &Term) -> bool {
     matches!(term, Term::Unary(Unary::Popcount, _) | Term::Binary(Binary::Valuation, ..))
+}
+
+/// A term that is congruent to this one and takes its counts of digits modulo `modulus`, if it has any that can be.
+pub fn with_counts_modulo(term: &Term, modulus: u32) -> Option<Term> {
+    let both = |a: &Term, b: &Term| match (with_counts_modulo(a, modulus), with_counts_modulo(b, modulus)) {
+        (None, None) => None,
+        (x, y) => Some((x.unwrap_or_else(|| a.clone()), y.unwrap_or_else(|| b.clone()))),
+    };
+    let keeps_congruence = |op| {
+        matches!(op, Binary::Add | Binary::Sub | Binary::Mul)
+            || matches!(op, Binary::And | Binary::Or | Binary::Xor) && modulus.is_power_of_two()
+    };
+    match term {
+        _ if is_count(term) => Some(Term::binary(Binary::Mod, term.clone(), Term::number(modulus))),
+        Term::Unary(Unary::Neg, a) => Some(Term::unary(Unary::Neg, with_counts_modulo(a, modulus)?)),
+        Term::Binary(op, a, b) if keeps_congruence(*op) => both(a, b).map(|(a, b)| Term::binary(*op, a, b)),
+        Term::If(test, a, b) => both(a, b).map(|(a, b)| Term::choice((**test).clone(), a, b)),
+        _ => None,
+    }
 }

@@ -6,7 +6,7 @@ use grundy_automata::{Digitwise, Formula, Linear, Relation, Var};
 use grundy_rules::Int;
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Outcome, Predicate, Range, Slot, Term};
 
-use super::case::{Case, Counter, UNROLL, is_count, remainder};
+use super::case::{Case, Counter, UNROLL, is_count, remainder, with_counts_modulo};
 use super::limits::{Obstacle, Result};
 use super::translator::{Mode, Translator, within};
 
@@ -109,7 +109,10 @@ impl Translator<'_> {
 
     fn residues(&mut self, term: &Term, modulus: u32, mode: Mode, keep: impl Fn(u32) -> bool) -> Result<Formula> {
         let residues: Vec<u32> = (0..modulus).filter(|&residue| keep(residue)).collect();
-        let cases = if is_count(term) { self.counted(term, Counter::Modulo(modulus))? } else { self.term(term)? };
+        let cases = match is_count(term) {
+            true => self.counted(term, Counter::Modulo(modulus))?,
+            false => self.term(with_counts_modulo(term, modulus).as_ref().unwrap_or(term))?,
+        };
         Ok(self.atom(cases, self.is_exact(Node::Term(term)), mode, |value| Formula::residue(value, modulus, &residues)))
     }
 
@@ -149,6 +152,8 @@ impl Translator<'_> {
             Predicate::Prime => "`isprime`",
             Predicate::Square => "`issquare`",
             Predicate::Fib => "`isfib` outside the Zeckendorf numeration",
+            Predicate::Pow if base.constant().is_none() => "`ispow` with a variable base",
+            Predicate::Pow if base.constant() > Some(&250.into()) => "`ispow` in a base beyond the limit of 250",
             Predicate::Pow => "`ispow` in a base other than the numeration's",
         });
         let (Some(mut values), Some(base)) = (self.bounds.term(term).members(16 * UNROLL), base.constant()) else {
@@ -215,7 +220,11 @@ impl Translator<'_> {
         for value in [Linear::var(var), -Linear::var(var) + -1].into_iter().take(signs) {
             self.env.insert(slot, value);
             self.bounds.bind(binder);
-            let range = Case::default().hiding(var).given(self.cond(&within(binder), mode)?);
+            let range = self.cond(&within(binder), mode).map_err(|obstacle| match (&binder.range, obstacle) {
+                (Range::Divisors(_), Obstacle::Unsupported(_)) => Obstacle::Unsupported("`divisors`"),
+                (_, other) => other,
+            })?;
+            let range = Case::default().hiding(var).given(range);
             results.extend(inner(self, &|_| None)?.into_iter().map(|result| (range.clone(), result)));
         }
         Ok(results)

@@ -6,9 +6,13 @@ use grundy_automata::{Digitwise, Formula, Linear, Relation, Var};
 use grundy_rules::Rule;
 use grundy_rules::ir::{Binder, Cond, Substitution, Term};
 
+use super::automata::Automata;
 use super::case::Case;
 use super::limits::{Obstacle, Result};
 use super::translator::{Mode, STRIDE, Translator, coordinates};
+
+/// Outside base 2, the nim-sum is a finite table of the values below this power of two.
+pub const SMALL_VALUES: u64 = 16;
 
 /// Where a move is to land.
 #[derive(Clone, Copy)]
@@ -17,6 +21,15 @@ pub enum Target<'a> {
     Level(&'a Arc<Relation>, u64),
     /// On the value in this track, by this Grundy function.
     Value(&'a Arc<Relation>, Var),
+    /// On two parts of one class, which make a lost sum.
+    Alike(&'a Arc<Relation>),
+}
+
+impl<'a> Target<'a> {
+    /// A P-position.
+    pub fn cold(automata: &'a Automata) -> Self {
+        automata.classes.as_ref().map_or(Target::Level(&automata.levels[0], 0), Target::Alike)
+    }
 }
 
 /// A rule, with the variables that cannot be tracks replaced by values.
@@ -40,6 +53,17 @@ impl Instance {
     /// The move can be made so that `formula` holds of what it leaves.
     pub fn reaches(&self, formula: Formula) -> Formula {
         Formula::exists([&self.hidden[..], &self.targets].concat(), Formula::all([self.condition.clone(), formula]))
+    }
+
+    /// The two parts are of these classes. A part that the move does not leave is of class 0.
+    pub fn leaves(&self, classes: &Arc<Relation>, pair: [Var; 2]) -> Result<Formula> {
+        if self.parts.len() > 2 {
+            return Err(Obstacle::Unsupported("a move that leaves more than two parts, outside base 2"));
+        }
+        Ok(Formula::all(pair.into_iter().enumerate().map(|(index, class)| match self.parts.get(index) {
+            Some(part) => Formula::Apply(classes.clone(), [&part[..], &[class]].concat()),
+            None => Formula::equal(Linear::var(class), Linear::default()),
+        })))
     }
 
     /// The move leads from the coordinates to the targets, which stay free.
@@ -90,6 +114,10 @@ impl Translator<'_> {
             }
             (Target::Value(_, total), []) => Formula::equal(Linear::var(total), Linear::number(empty)),
             (Target::Value(function, total), parts) => self.nim_sum(function, parts, total)?,
+            (Target::Alike(classes), _) => {
+                let class = self.fresh();
+                Formula::exists(vec![class], instance.leaves(classes, [class; 2])?)
+            }
         })
     }
 
@@ -99,10 +127,17 @@ impl Translator<'_> {
         if parts.len() == 1 {
             return Ok(valued(total));
         }
-        if self.arithmetic.numeration.radix() != Some(2) {
-            return Err(Obstacle::Unsupported("a move that splits, outside base 2"));
-        }
-        let (left, right, xor) = (self.fresh(), self.fresh(), self.arithmetic.digitwise(Digitwise::Boolean(0b0110))?);
+        let (left, right) = (self.fresh(), self.fresh());
+        let is_large = Formula::at_most(Linear::number(SMALL_VALUES), Linear::var(left));
+        let xor = if self.arithmetic.numeration.radix() == Some(2) {
+            self.arithmetic.digitwise(Digitwise::Boolean(0b0110))?
+        } else if self.arithmetic.satisfiable(&Formula::all([valued(left), is_large]))? {
+            return Err(Obstacle::Unsupported("a move that splits, with large Grundy values outside base 2"));
+        } else {
+            let sums =
+                (0..SMALL_VALUES).flat_map(|a| (0..SMALL_VALUES).map(move |b| [a ^ b, a, b].map(Into::into).to_vec()));
+            self.arithmetic.finite(3, &sums.collect::<Vec<_>>())?
+        };
         let (rest, xor) =
             (self.nim_sum(function, &parts[1..], right)?, Formula::Apply(xor.into(), vec![total, left, right]));
         Ok(Formula::exists(vec![left, right], Formula::all([valued(left), rest, xor])))

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use grundy_automata::{Digitwise, Formula, Linear, Relation};
+use grundy_automata::{Digitwise, Formula, Linear, Numeration, Relation};
 use grundy_rules::Surd;
 use grundy_rules::ir::Real;
 use num_bigint::BigInt;
@@ -89,8 +89,12 @@ impl Translator<'_> {
                 let square = (trace * trace + 4 * sign) as u64;
                 Some((trace, sign, (square / radicand).isqrt())).filter(|(_, _, m)| m * m * radicand == square)
             };
-            let (trace, sign, m) = (self.arithmetic.numeration.unit().and_then(in_field))
-                .ok_or(Obstacle::Unsupported("`phi` or `sqrt` outside its own Ostrowski numeration"))?;
+            let (trace, sign, m) = self.arithmetic.numeration.unit().and_then(in_field).ok_or_else(|| {
+                Obstacle::Unsupported(match Numeration::ostrowski(radicand) {
+                    Some(_) => "`phi` or `sqrt` outside its own Ostrowski numeration",
+                    None => "a square root whose numeration needs more than the limit of 250 digits",
+                })
+            })?;
             let ([rest, multiple], denominator) =
                 lowest_terms([case.value.clone() * m - root.clone() * trace, root * 2], denominator * m);
             let beatty = self.beatty(trace, sign)?;

@@ -8,12 +8,17 @@ use grundy_rules::ir::{Binary, Measure, Term, Unary};
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::case::{Case, Counter, MOST_CASES, UNROLL, is_count, remainder};
+use super::case::{Case, Counter, MOST_CASES, UNROLL, is_count, remainder, with_counts_modulo};
 use super::limits::{Obstacle, Result};
 use super::translator::{Mode, Translator};
 
 impl Translator<'_> {
     pub(super) fn term(&mut self, term: &Term) -> Result<Vec<Case>> {
+        if let Some((inner, modulus)) = remainder(term).filter(|(inner, _)| !is_count(inner))
+            && let Some(congruent) = with_counts_modulo(inner, modulus)
+        {
+            return self.term(&Term::binary(Binary::Mod, congruent, Term::number(modulus)));
+        }
         let mut cases = match term {
             Term::Const(value) => vec![Case::of(Linear::number(value.to_big()))],
             Term::Var(slot) => vec![Case::of(self.env[slot].clone())],
@@ -127,9 +132,8 @@ impl Translator<'_> {
                 (Binary::Div | Binary::Mod, _, Some(divisor)) if !divisor.is_zero() => {
                     cases.extend(self.divide(case, &divisor, op == Binary::Mod, naturals));
                 }
-                (Binary::Div | Binary::Mod, ..) => {
-                    return Err(Obstacle::Unsupported("division by a variable or by zero"));
-                }
+                (Binary::Div | Binary::Mod, _, Some(_)) => return Err(Obstacle::Unsupported("division by zero")),
+                (Binary::Div | Binary::Mod, ..) => return Err(Obstacle::Unsupported("division by a variable")),
                 (Binary::Min | Binary::Max, ..) => {
                     let (low, high) = if op == Binary::Min { (x.clone(), y.clone()) } else { (y.clone(), x.clone()) };
                     let ways = [(Formula::at_most(low.clone(), high.clone()), x), (Formula::less(high, low), y)];
@@ -143,10 +147,15 @@ impl Translator<'_> {
                     }
                 }
                 (Binary::Pow, _, Some(exponent)) if exponent == 1.into() => cases.push(case),
+                (Binary::Pow, Some(_), Some(_)) => {
+                    return Err(Obstacle::Unsupported("a power with a negative exponent, or too large to compute"));
+                }
+                (Binary::Pow, None, Some(_)) => return Err(Obstacle::Unsupported("a power of a variable")),
                 (Binary::Pow, ..) => {
                     return Err(Obstacle::Unsupported("a variable exponent (where `ispow` may do instead)"));
                 }
-                _ => return Err(Obstacle::Unsupported("`gcd`, or `valuation` as a number")),
+                (Binary::Gcd, ..) => return Err(Obstacle::Unsupported("`gcd`")),
+                _ => return Err(Obstacle::Unsupported("`valuation` as a number")),
             }
         }
         Ok(cases)

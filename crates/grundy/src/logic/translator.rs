@@ -29,11 +29,13 @@ pub fn swapped(vars: &[Var], (i, j): (usize, usize)) -> Vec<Var> {
     vars
 }
 
-/// Something that may be a Grundy level, or the Grundy function.
+/// Something that may be a Grundy level, the Grundy function, or the classes of equal value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Candidate {
     Automaton(Arc<Relation>),
     Formula(Arc<ClosedForm>),
+    /// As in [`Automata::classes`].
+    Classes(Arc<Relation>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -127,7 +129,7 @@ impl<'a> Translator<'a> {
     pub fn candidate(&mut self, candidate: &Candidate) -> Result<Arc<Relation>> {
         let (mut vars, value, mut is_closed) = (coordinates(self.game), self.fresh(), true);
         let formula = match candidate {
-            Candidate::Automaton(relation) => {
+            Candidate::Automaton(relation) | Candidate::Classes(relation) => {
                 vars.extend((relation.vars().len() > vars.len()).then_some(value));
                 Formula::Apply(relation.clone(), vars.clone())
             }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use grundy_automata::{Arithmetic, Formula, Linear, Numeration, Relation, Var};
 use grundy_rules::{Budget, Game};
 
-use super::failure::Failure;
+use super::classes;
+use super::failure::{Failure, refuse};
 use super::obligations::{Fact, obligations};
 use super::termination::{self, Ranking};
 use crate::formula::Region;
@@ -76,6 +77,9 @@ impl WellFounded {
         if own.vars().len() != self.game.dimension() + usize::from(level.is_none()) {
             return Err(Failure::Wrong);
         }
+        if let Candidate::Classes(_) = candidate {
+            return classes::prove(own, translator, self.region.is_some());
+        }
         let (vars, [value, given]) = (coordinates(&self.game), [translator.fresh(), translator.fresh()]);
         let valued = |value: Var| Formula::Apply(own.clone(), [&vars[..], &[value]].concat());
         let has_value = |test| Formula::exists(vec![given], Formula::all([valued(given), test]));
@@ -126,14 +130,10 @@ impl WellFounded {
             is_partial: self.region.is_some(),
             levels: lower.map_or(Vec::new(), |lower| [lower, std::slice::from_ref(&own)].concat()),
             grundy: lower.is_none().then_some(own),
+            classes: None,
         };
         Ok(automata.with_levels(0, arithmetic)?)
     }
-}
-
-/// Fails if the formulas can hold together.
-fn refuse<const N: usize>(arithmetic: &Arithmetic, parts: [Formula; N]) -> Result<()> {
-    if arithmetic.satisfiable(&Formula::all(parts))? { Err(Failure::Wrong) } else { Ok(()) }
 }
 
 /// The proof does not use `symmetric`, but a game that contradicts its own declaration is bad input.

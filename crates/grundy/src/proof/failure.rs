@@ -1,6 +1,6 @@
 //! Why a proof fails.
 
-use grundy_automata::Stop;
+use grundy_automata::{Arithmetic, Formula, Stop};
 use grundy_rules::{Budget, Error};
 
 use crate::logic::Obstacle;
@@ -50,4 +50,9 @@ impl Failure {
             _ => 0,
         }
     }
+}
+
+/// Fails if the formulas can hold together.
+pub fn refuse<const N: usize>(arithmetic: &Arithmetic, parts: [Formula; N]) -> Result<(), Failure> {
+    if arithmetic.satisfiable(&Formula::all(parts))? { Err(Failure::Wrong) } else { Ok(()) }
 }

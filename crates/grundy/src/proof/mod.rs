@@ -2,6 +2,7 @@
 //!
 //! With rules that automata can follow, both are first-order sentences, which automata decide.
 
+mod classes;
 mod conditions;
 mod failure;
 mod obligations;

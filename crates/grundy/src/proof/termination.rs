@@ -233,6 +233,11 @@ fn candidates(game: &Game) -> Vec<Expr> {
             most,
             least,
         ]);
+        // A merge lowers the number of heaps that are not empty, and a split into an empty place raises it.
+        let filled: Vec<Expr> = names.iter().map(|name| Expr::call("min", [name.clone(), 1.into()])).collect();
+        all.extend(
+            [(1, 0), (-1, dimension as i64)].map(|(sign, all)| affine(filled.iter().map(|own| (sign, own)), all)),
+        );
         all.extend(distances.filter(|_| dimension <= 4).reduce(|sum, distance| sum + distance));
     }
     all

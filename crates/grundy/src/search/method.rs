@@ -8,6 +8,7 @@ use grundy_rules::{Budget, Game, Result};
 
 use super::setback::Tried;
 use crate::formula::ClosedForm;
+use crate::goal::Goal;
 use crate::logic::{Candidate, needed_numerations, with_arithmetic};
 use crate::proof::{Failure, WellFounded};
 use crate::table::{Sample, Searcher};
@@ -61,6 +62,8 @@ pub struct Task<'a> {
     pub is_region: bool,
     /// Unless automata could not show that play ends.
     pub founded: Option<&'a Arc<WellFounded>>,
+    /// What is wanted in the end.
+    pub goal: Goal,
     /// `None` for the function.
     pub level: Option<u64>,
     /// The levels below.
@@ -83,7 +86,6 @@ impl Task<'_> {
         (self.numeration.cloned())
             .or_else(|| Some(self.lower.filter(is_bound)?.automata()?.numeration.clone()))
             .or_else(|| needed_numerations(rule_trees(self.game)).into_iter().next())
-            .or_else(|| self.game.splits().then(Numeration::binary))
     }
 
     /// Tries to prove the candidate by automata of at most so many nodes.
@@ -99,7 +101,9 @@ impl Task<'_> {
             Automatic::prove(founded, self.level, self.lower, candidate, arithmetic)
         });
         let tried = || match candidate {
-            Candidate::Automaton(relation) => format!("an automaton of {} states", relation.states()),
+            Candidate::Automaton(relation) | Candidate::Classes(relation) => {
+                format!("an automaton of {} states", relation.states())
+            }
             Candidate::Formula(form) => format!("`{:.200}`", form.expr.to_string()),
         };
         let end = || attempt.as_ref().map_or_else(|failure| failure.reason(&budget), |_| "proved".to_owned());

@@ -9,5 +9,6 @@ mod setback;
 mod study;
 
 pub use describe::describe;
+pub use oracle::StudyOracle;
 pub use setback::{Hindrance, Setback};
 pub use study::{Request, Study};

@@ -42,14 +42,20 @@ impl Scheduler<'_> {
         if let Some(theorem) = self.round(Round::Opening)? {
             return Ok(Some(theorem));
         }
-        for proposed in table::sides(task.game) {
+        let (mut sides, mut sizes) = (table::sides(task.game), Vec::new());
+        loop {
+            let Some(proposed) = sides.next() else {
+                self.cause = Hindrance::Limit(Limit::Reach("the tables had reached their largest size".to_owned()));
+                break;
+            };
             let Some(side) = self.methods.iter().filter_map(|(_, method)| method.side(proposed)).next_back() else {
                 break;
             };
             let own = self.budget.with_work(u64::MAX);
-            let sample = match Sample::take(task.game, task.level, side, &own) {
+            let side = table::affordable(&sizes, side, &own).map_err(Error::from);
+            let sample = match side.and_then(|side| Sample::take(task.game, task.level, side, &own)) {
                 Err(Error::Limit(limit)) if self.budget.check().is_ok() => {
-                    tracing::info!("no table of side {side}: {limit}");
+                    tracing::info!("no table of side {proposed}: {limit}");
                     self.cause = Hindrance::Limit(limit);
                     break;
                 }
@@ -57,6 +63,8 @@ impl Scheduler<'_> {
             };
             tracing::info!(steps = own.spent(), "tabulated up to {:?}: {} points", sample.to, sample.points().len());
             self.shared.tried.table_to = sample.to.iter().copied().max();
+            let side = sample.size().0;
+            sizes.extend((task.game.dimension() >= tuning::MANY_COORDINATES).then(|| sample.size()));
             // A large number in the rules is likely to change the pattern, so cheap tables come before dear proofs.
             let is_dear = self.budget.spent() > tuning::WARM_UP + 20 * own.spent();
             if is_dear && sample.reach().is_some() && largest_constant(task.game) > (side / 2).into() {

@@ -51,6 +51,14 @@ impl From<Hindrance> for Setback {
 }
 
 impl Setback {
+    /// The caller's limit, if that is what stood in the way.
+    pub fn limit(&self) -> Option<Limit> {
+        match &self.cause {
+            Hindrance::Limit(limit @ (Limit::Time | Limit::Memory { .. })) => Some(limit.clone()),
+            _ => None,
+        }
+    }
+
     /// Whether more time or work could change it.
     pub fn is_passing(&self) -> bool {
         matches!(self.cause, Hindrance::Limit(Limit::Time | Limit::Work))

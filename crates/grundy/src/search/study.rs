@@ -34,6 +34,8 @@ type Found = Result<Arc<Theorem>, Setback>;
 pub struct Study {
     pub game: Arc<Game>,
     pub searcher: Searcher,
+    /// The numeration for requests that name none.
+    numeration: Option<Numeration>,
     theorems: Vec<Arc<Theorem>>,
     founded: Vec<Arc<WellFounded>>,
     /// Searches that failed, with the work that they were allowed.
@@ -43,7 +45,13 @@ pub struct Study {
 impl Study {
     pub fn new(game: &Arc<Game>, budget: &Budget) -> Self {
         let searcher = Searcher::new(game, budget);
-        Study { game: game.clone(), searcher, theorems: Vec::new(), founded: Vec::new(), failures: Vec::new() }
+        let (theorems, founded, failures) = Default::default();
+        Study { game: game.clone(), searcher, numeration: None, theorems, founded, failures }
+    }
+
+    /// A study that keeps to the game's numeration, if it was given one.
+    pub fn of(game: &crate::game::Game, budget: &Budget) -> Self {
+        Study { numeration: game.numeration.clone(), ..Study::new(&game.shared(), budget) }
     }
 
     /// The theorems so far, the latest last.
@@ -99,7 +107,8 @@ impl Study {
         };
         fitting.iter().rev().find(is_ready).cloned().or_else(|| {
             let compiled = fitting.iter().rev().find_map(|theorem| {
-                let own = wanted.or(theorem.automata().map(|own| &own.numeration)).cloned();
+                let own =
+                    wanted.or(theorem.automata().map(|own| &own.numeration)).or(self.numeration.as_ref()).cloned();
                 with_arithmetic(&own.unwrap_or_else(Numeration::binary), usize::MAX, budget, |own| {
                     theorem.compiled(goal, own)
                 })
@@ -149,7 +158,8 @@ impl Study {
                 founded: founded.as_ref().ok(),
                 level,
                 lower: lower.as_ref().map(|(_, theorem)| &**theorem),
-                numeration: request.numeration.as_ref(),
+                goal: request.goal,
+                numeration: request.numeration.as_ref().or(self.numeration.as_ref()),
                 hint: request.hint.as_ref(),
                 wants_formula: request.wants_formula && level == top,
             };

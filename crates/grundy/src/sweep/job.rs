@@ -54,6 +54,8 @@ pub struct Job {
     /// The text of each value.
     pub(super) params: Map<String, Value>,
     pub(super) misere: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) numeration: Option<String>,
     pub(super) task: Task,
     #[serde(flatten)]
     pub(super) limits: Limits,
@@ -74,8 +76,8 @@ impl Job {
         let own = budget.with_time(Duration::from_millis(self.limits.milliseconds));
         let own = own.with_memory(self.limits.bytes.min(budget.memory()));
         let started = Instant::now();
-        let answer =
-            catch_unwind(AssertUnwindSafe(|| self.task.answer(&self.rules.load(&self.game, &self.settings())?, &own)));
+        let load = || self.rules.load(&self.game, &self.settings())?.with_numeration(self.numeration.as_deref());
+        let answer = catch_unwind(AssertUnwindSafe(|| self.task.answer(&load()?, &own)));
         // What was cut short from outside is not this job's answer, and must not be journalled as that.
         budget.check()?;
         Ok(match answer {

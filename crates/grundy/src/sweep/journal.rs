@@ -74,7 +74,7 @@ fn compare(path: &Path, line: &str, header: &Value) -> Result<()> {
         ("task", "it belongs to another sweep, which asked another question"),
         ("misere", "it belongs to another sweep, under the other play convention"),
         ("jobs", "it belongs to another sweep, with another number of jobs"),
-        ("games", "it belongs to another sweep, with other games, rules or params"),
+        ("games", "it belongs to another sweep, with other games, rules or params, or another numeration"),
     ];
     match faults.iter().find(|(field, _)| found[field] != header[field]) {
         Some((_, fault)) => Err(failure(path, fault).help("name another file; this one was left as it is")),

@@ -24,6 +24,7 @@ pub struct Plan {
     pub time_limit: Duration,
     /// The most bytes for a job.
     pub memory_limit: u64,
+    numeration: Option<String>,
     games: Vec<(String, Rules)>,
     params: Vec<(String, Vec<String>)>,
 }
@@ -32,7 +33,7 @@ impl Plan {
     /// A plan with no games yet.
     pub fn new(task: Task) -> Plan {
         let (time_limit, memory_limit) = (Duration::from_secs(30), Budget::default().memory());
-        Plan { task, misere: false, time_limit, memory_limit, games: Vec::new(), params: Vec::new() }
+        Plan { task, misere: false, time_limit, memory_limit, numeration: None, games: Vec::new(), params: Vec::new() }
     }
 
     /// Adds what [`Game::open`] takes, the `.game` and `.pddl` files of a folder, or a family of codes: `0.??`,
@@ -52,6 +53,13 @@ impl Plan {
             self.games.push((spec.to_owned(), Rules::Code));
         }
         if self.games.len() > MOST { Err(too_many()) } else { Ok(()) }
+    }
+
+    /// Has every job do as [`Game::with_numeration`] says.
+    pub fn set_numeration(&mut self, name: Option<&str>) -> Result<()> {
+        name.map(str::parse::<grundy_automata::Numeration>).transpose().map_err(Error::input)?;
+        self.numeration = name.map(str::to_owned);
+        Ok(())
     }
 
     /// Adds a game by the text of its rules.
@@ -107,7 +115,8 @@ impl Plan {
         }
         let (game, rules) = self.games.get(rest)?.clone();
         let (params, task) = (set.into_iter().collect(), self.task.clone());
-        Some(Job { version: VERSION, number, game, rules, params, misere: self.misere, task, limits: self.limits() })
+        let (misere, numeration, limits) = (self.misere, self.numeration.clone(), self.limits());
+        Some(Job { version: VERSION, number, game, rules, params, misere, numeration, task, limits })
     }
 
     pub(super) fn limits(&self) -> Limits {
@@ -133,6 +142,7 @@ impl Plan {
             checksum.update(json!([name, rules]).to_string().as_bytes());
         }
         checksum.update(json!(self.params).to_string().as_bytes());
+        checksum.update(self.numeration.as_deref().unwrap_or_default().as_bytes());
         json!({
             "format": "grundy sweep",
             "version": VERSION,

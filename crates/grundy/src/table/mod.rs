@@ -5,5 +5,5 @@ mod sample;
 mod searcher;
 
 pub use heap::Heap;
-pub use sample::{Sample, sides};
+pub use sample::{Sample, affordable, sides};
 pub use searcher::Searcher;

@@ -2,7 +2,7 @@
 
 use grundy_automata::Numeration;
 use grundy_rules::ir::Cond;
-use grundy_rules::{Budget, Error, Game, Result};
+use grundy_rules::{Budget, Error, Game, Limit, Result};
 use grundy_tables::{Kind, Table};
 
 use crate::tuning;
@@ -23,6 +23,15 @@ impl Sample {
     /// What the learner holds for each point.
     pub const LEARNER_BYTES: u128 = 48;
 
+    fn point_bytes(width: usize) -> u128 {
+        8 * width as u128 + Sample::LEARNER_BYTES
+    }
+
+    /// The side and the bytes of this sample, from which those of larger ones can be foreseen.
+    pub fn size(&self) -> (u64, u128) {
+        (self.reach().unwrap_or(0) + 1, self.points().len() as u128 * Sample::point_bytes(self.width))
+    }
+
     /// `level` is `None` for the values.
     pub fn take(game: &Game, level: Option<u64>, side: u64, budget: &Budget) -> Result<Sample> {
         let caps = grundy_tables::caps(game);
@@ -30,8 +39,8 @@ impl Sample {
         let capped = caps.iter().map(|cap| cap.is_some_and(|cap| cap < side)).collect();
         let width = to.len() + usize::from(level.is_none());
         let fits = |points: u128| {
-            budget.fits(points.saturating_mul(8 * width as u128 + Sample::LEARNER_BYTES))?;
-            if points > tuning::SAMPLE_POINTS {
+            budget.fits(points.saturating_mul(Sample::point_bytes(width)))?;
+            if points > tuning::SAMPLE_POINTS && to.len() < tuning::MANY_COORDINATES {
                 Err(Error::reach("a larger table would be too large to learn from"))
             } else {
                 Ok(())
@@ -45,6 +54,7 @@ impl Sample {
                 grundy_tables::level(game, &to, value, budget)?
             };
             fits(points.len() as u128)?;
+            numbers.reserve_exact(points.len() * width);
             points.iter().for_each(|point| numbers.extend(point));
         } else {
             // `where` may leave few of the tuples, which only the table tells.
@@ -91,4 +101,17 @@ pub fn sides(game: &Game) -> impl Iterator<Item = u64> {
         _ => side.checked_next_power_of_two(),
     })
     .take_while(|&side| side <= 1 << 32)
+}
+
+/// The largest side up to `wanted` that should fit the memory, given the [`Sample::size`] of the tables so far. In many
+/// coordinates each of the usual sides takes ten times the room of the last, and much memory would go unused.
+pub fn affordable(sizes: &[(u64, u128)], wanted: u64, budget: &Budget) -> Result<u64, Limit> {
+    let [.., (earlier, few @ 1..), (last, many)] = *sizes else { return Ok(wanted) };
+    let power = (many as f64 / few as f64).ln() / (last as f64 / earlier as f64).ln();
+    // A quarter more is left for the automata that are tried meanwhile.
+    let fits = |side: u64| budget.fits((1.25 * many as f64 * (side as f64 / last as f64).powf(power)) as u128);
+    // A table that is less than a tenth larger shows nothing new.
+    fits(wanted)
+        .map(|()| wanted)
+        .or_else(|limit| (last + last / 10 + 1..wanted).rfind(|&side| fits(side).is_ok()).ok_or(limit))
 }

@@ -85,6 +85,7 @@ impl ProofEvidence for Automatic {
         text.extend(self.founded.subject().1.map(|region| format!("region {}\n", region.expr)));
         text += &format!("ranking {}\n", numeration_text(&ranking.numeration));
         text.extend(ranking.terms.iter().map(|term| format!("rank {term}\n")));
+        text.extend(self.automata.classes.iter().map(|classes| format!("classes\n{}", automaton_text(classes))));
         match grundy {
             Some(function) => text += &format!("function\n{}", automaton_text(function)),
             None => {

@@ -100,7 +100,7 @@ impl Theorem {
                     None => (Vec::new(), Some(compile(None)?)),
                 };
                 let (numeration, is_partial) = (arithmetic.numeration.clone(), self.region.is_some());
-                Automata { numeration, positions: translator.positions, is_partial, levels, grundy }
+                Automata { numeration, positions: translator.positions, is_partial, levels, grundy, classes: None }
             }
         };
         theorem.evidence = self.recast(automata.with_levels(goal.level().unwrap_or(0), arithmetic)?);

@@ -54,14 +54,14 @@ impl Strategies {
         if let Some(strategy) = kept.get() {
             return Ok(strategy);
         }
-        let Automata { numeration, levels, grundy, .. } = automata()?;
-        let strategy = limited(&numeration, budget, |arithmetic| {
+        let automata @ Automata { numeration, grundy, .. } = &automata()?;
+        let strategy = limited(numeration, budget, |arithmetic| {
             let mut translator = Translator::new(arithmetic, game, None)?;
             let aim = aim.map(|_| translator.fresh());
-            let target = match (aim, &grundy) {
+            let target = match (aim, grundy) {
                 (Some(aim), Some(function)) => Target::Value(function, aim),
                 (Some(_), None) => return Err(logic::Obstacle::Unsupported("a sum, with no Grundy function")),
-                (None, _) => Target::Level(&levels[0], 0),
+                (None, _) => Target::cold(automata),
             };
             let given: Vec<Var> = coordinates(game).into_iter().chain(aim).collect();
             let instances = translator.instances()?.into_iter();

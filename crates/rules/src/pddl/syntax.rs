@@ -249,7 +249,13 @@ impl Reader<'_> {
         let product = product.ok_or_else(|| {
             self.error("`*` needs a constant on one side", node).help("the rule language can multiply variables")
         })?;
-        if product.terms.values().chain([&product.constant]).any(|number| number.to_string().len() > WORD_BYTES) {
+        if product
+            .terms
+            .iter()
+            .map(|(_, weight)| weight)
+            .chain([&product.constant])
+            .any(|number| number.to_string().len() > WORD_BYTES)
+        {
             return Err(self.error(format!("a number has at most {WORD_BYTES} digits"), node));
         }
         Ok(product)

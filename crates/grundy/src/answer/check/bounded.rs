@@ -22,6 +22,8 @@ pub struct Test {
     to: Option<u64>,
     /// Instances in it that a cut-off quantifier left open.
     open: u64,
+    /// Whether some of those are open because a number outgrew the limit.
+    overflowed: bool,
     completed: Vec<Slot>,
     limit: Option<Limit>,
 }
@@ -35,6 +37,7 @@ struct Pass<'a> {
     /// Whether some range was cut short.
     truncated: bool,
     open: u64,
+    overflowed: bool,
     /// The counterexample of least sum so far, with that sum.
     best: Option<(Int, Vec<Int>)>,
 }
@@ -62,7 +65,8 @@ impl Test {
         let game = &*study.game.clone();
         while !self.is_done(to) {
             let side = self.to.map_or(4, |done| done.saturating_mul(2).max(done + 1)).min(to);
-            let mut pass = Pass { game, statement, budget, side, truncated: false, open: 0, best: None };
+            let mut pass =
+                Pass { game, statement, budget, side, truncated: false, open: 0, overflowed: false, best: None };
             let mut oracle = study.oracle(budget);
             oracle.cut = side.saturating_mul(2).saturating_add(16);
             let mut result =
@@ -75,6 +79,7 @@ impl Test {
                 result =
                     pass.level(&statement.binders, &mut Evaluator::with_oracle(&[], budget, &mut oracle), &Int::ZERO);
             }
+            self.overflowed |= pass.overflowed;
             let reasoning = Reasoning::Evaluation(oracle.used);
             match (result, pass.best) {
                 (Err(error @ Error::Input(_)), None) => return Err(error),
@@ -125,16 +130,24 @@ impl Test {
         }
     }
 
-    /// What a reader should know about the test's worth.
-    pub fn caveat(&self, statement: &Statement) -> Option<String> {
-        Some(match (self.to, &self.limit) {
-            (None, Some(limit)) => format!("not even a small test finished: {limit}"),
-            _ if self.tested_to(statement).is_none() => "no bounded test could refute it".to_owned(),
-            _ if self.open > 0 => {
-                format!("{} instances stayed open, because a variable without a range was cut off", self.open)
+    /// What a reader should know about the worth of a test that was to go as far as `to`.
+    pub fn caveats(&self, statement: &Statement, to: u64) -> Vec<String> {
+        let short = match (self.to, &self.limit) {
+            (None, Some(limit)) => return vec![format!("not even a small test finished: {limit}")],
+            _ if self.tested_to(statement).is_none() => return vec!["no bounded test could refute it".to_owned()],
+            (Some(done), Some(limit)) if done < to => {
+                Some(format!("the test stopped at {done}, short of {to}: {limit}"))
             }
-            _ => return None,
-        })
+            _ => None,
+        };
+        let why = match self.overflowed {
+            true => format!("a number was larger than the limit of 2**{}", grundy_rules::limits::NUMBER_BITS),
+            false => "a variable without a range was cut off".to_owned(),
+        };
+        short
+            .into_iter()
+            .chain((self.open > 0).then(|| format!("{} instances stayed open, because {why}", self.open)))
+            .collect()
     }
 }
 
@@ -193,7 +206,7 @@ impl Pass<'_> {
             }
             // The test chose the values, so a number that outgrows the limit is no fault of the claim.
             Err(error) if error == grundy_rules::arith::too_large() && !self.statement.binders.is_empty() => {
-                self.open += 1
+                (self.open, self.overflowed) = (self.open + 1, true)
             }
             Err(error) => {
                 let at: Vec<String> = self

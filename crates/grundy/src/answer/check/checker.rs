@@ -24,7 +24,7 @@ pub struct Checker<'a> {
 impl Game {
     /// A checker for claims about this game.
     pub fn checker(&self) -> Checker<'_> {
-        Checker { study: Study::new(&self.shared(), &Budget::default()), game: PhantomData }
+        Checker { study: Study::of(self, &Budget::default()), game: PhantomData }
     }
 }
 
@@ -70,7 +70,7 @@ impl Checker<'_> {
         }
         finding.tested_to = test.tested_to(&statement);
         finding.verdict = if finding.tested_to.is_some() { Verdict::Tested } else { Verdict::Unknown };
-        finding.reason = setback.into_iter().chain(test.caveat(&statement)).collect::<Vec<_>>().join("; ");
+        finding.reason = setback.into_iter().chain(test.caveats(&statement, full)).collect::<Vec<_>>().join("; ");
         Ok(finding)
     }
 }

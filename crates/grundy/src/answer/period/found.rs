@@ -25,6 +25,8 @@ pub struct Period {
     pub statistics: Statistics,
     /// The theorem used, or why there is no proof.
     pub reason: String,
+    /// Unless proved: the limit that ended the run, if it did not reach the largest heap asked for.
+    pub limit: Option<Limit>,
     pub(crate) proof: Option<PeriodProof>,
 }
 

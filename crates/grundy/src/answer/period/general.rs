@@ -71,8 +71,8 @@ pub fn period(game: &Game, len: Option<usize>, budget: &Budget) -> Result<Period
             let reason = found.reasoning.as_ref().and_then(|own| own.method()).unwrap_or("search".to_owned());
             (Verdict::Proved, reason, Some(PeriodProof::Claim(Box::new(found))))
         }
-        _ if pattern.is_some() => (Verdict::Tested, unproved(true, stop), None),
-        _ => (Verdict::Unknown, unproved(false, stop), None),
+        _ if pattern.is_some() => (Verdict::Tested, unproved(true, stop.clone()), None),
+        _ => (Verdict::Unknown, unproved(false, stop.clone()), None),
     };
     Ok(Period {
         verdict,
@@ -81,6 +81,7 @@ pub fn period(game: &Game, len: Option<usize>, budget: &Budget) -> Result<Period
         repeating: repeating(pattern, |heap| run.values[heap - run.first as usize]),
         statistics: Statistics::of(run.values.iter().copied(), run.first),
         reason,
+        limit: stop.filter(|_| proof.is_none()),
         proof,
     })
 }

@@ -31,6 +31,7 @@ pub fn period(
     };
     let values = heap.sequence().values();
     let stop = stop_of(run, values.len())?;
+    let limit = stop.clone().filter(|_| heap.proved().is_none());
     let (verdict, pattern, reason) = match (heap.proved(), heap.observed()) {
         (Some(proved), _) => (Verdict::Proved, Some(proved.pattern()), theorem_name(proved, heap.sequence().rules())),
         (None, Some(pattern)) => (Verdict::Tested, Some(pattern), unproved(true, stop)),
@@ -43,6 +44,7 @@ pub fn period(
         repeating: repeating(pattern, |heap| values.at(heap).into()),
         statistics: heap.sequence().statistics(),
         reason,
+        limit,
         proof: Periodic::theorem(&game.shared(), &heap).map(Arc::new).map(PeriodProof::Theorem),
     })
 }

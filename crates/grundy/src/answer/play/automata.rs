@@ -75,7 +75,7 @@ impl Proof {
         let built = with_arithmetic(&automata.numeration, usize::MAX, budget, |arithmetic| {
             let mut translator = Translator::new(arithmetic, game, None)?;
             let (aim, mut rules) = (grundy.map(|_| translator.fresh()), Vec::new());
-            let target = aim.map_or(Target::Level(&answer, 0), |aim| Target::Value(&answer, aim));
+            let target = aim.map_or(Target::cold(automata), |aim| Target::Value(&answer, aim));
             for instance in translator.instances()? {
                 let lands = translator.lands(&instance, target)?;
                 let own = RuleAutomata::new(game, &instance, &mut translator)?;

@@ -85,7 +85,7 @@ impl Game {
             counts[value as usize] += count;
             Result::<()>::Ok(())
         };
-        let (mut study, mut pairs) = (Study::new(&self.shared(), budget), problem.query.clone());
+        let (mut study, mut pairs) = (Study::of(self, budget), problem.query.clone());
         let slot = free_slot(self.rules(), [Node::Cond(&pairs.formula)]);
         let valued = Cond::compare(Compare::Eq, Term::Measure(Measure::Grundy, vec![Term::Var(0)]), Term::Var(slot));
         pairs.formula = Cond::all([valued, pairs.formula]);

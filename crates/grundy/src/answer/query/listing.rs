@@ -22,7 +22,7 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     /// Chooses the method. With `streams`, a table will do although the first variable has no bound.
     fn new(game: &'a Game, query: &Query, streams: bool, budget: &Budget) -> Result<Listing<'a>> {
-        let (mut study, problem) = (Study::new(&game.shared(), budget), Problem::new(game.rules(), query)?);
+        let (mut study, problem) = (Study::of(game, budget), Problem::new(game.rules(), query)?);
         let highs = problem.highs();
         let open =
             highs.iter().zip(&problem.query.variables).skip(usize::from(streams)).find(|(high, _)| high.is_none());

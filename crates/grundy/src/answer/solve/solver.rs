@@ -27,7 +27,7 @@ impl Game {
 impl<'a> Solver<'a> {
     /// A solver for sums of positions of these games.
     pub fn new(games: &[&'a Game]) -> Self {
-        let studies = games.iter().map(|game| Study::new(&game.shared(), &Budget::default())).collect();
+        let studies = games.iter().map(|game| Study::of(game, &Budget::default())).collect();
         Solver { games: PhantomData, studies }
     }
 

@@ -50,8 +50,8 @@ pub fn verify(certificate: &[u8], about: Option<&Game>, budget: &Budget) -> Resu
 pub fn verify_file(path: &Path, about: Option<&Game>, budget: &Budget) -> Result<Verification> {
     let cannot = |error| Error::input(format!("cannot read {}: {error}", path.display()));
     let (mut file, mut bytes) = (std::fs::File::open(path).map_err(cannot)?, Vec::new());
-    (&mut file).take(64).read_to_end(&mut bytes).map_err(cannot)?;
-    if bytes.starts_with(b"grundy certificate ") {
+    (&mut file).take(256).read_to_end(&mut bytes).map_err(cannot)?;
+    if grundy_checker::starts_as_one(&bytes) {
         if file.metadata().is_ok_and(|known| known.len() > grundy_checker::MOST_BYTES as u64) {
             let most = grundy_checker::MOST_BYTES >> 20;
             return Ok(Verification::Rejected(format!("a certificate has at most {most} MB")));

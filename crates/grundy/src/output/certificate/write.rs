@@ -13,7 +13,7 @@ use crate::formula::Region;
 use crate::game::require_game;
 use crate::search::{Request, Study};
 use crate::theorem::{Theorem, numeration_text};
-use crate::{Finding, Game, Goal, Period, Proof, tuning};
+use crate::{Finding, Game, Goal, Period, Proof, Verdict, tuning};
 
 impl Game {
     /// The certificate of a proof, or `None` if nothing was proved about this game.
@@ -27,13 +27,32 @@ impl Game {
         Some(draft.finish(self))
     }
 
+    /// Puts the proof's certificate to the separate checker. If that accepts it within the budget, the proof becomes
+    /// `checked`. If it rejects it, which would be a bug in grundy, the proof is withdrawn.
+    pub fn recheck(&self, proof: &mut Proof, budget: &Budget) -> Result<()> {
+        let Some(certificate) = self.proof_certificate(proof) else { return Ok(()) };
+        tracing::info!("the separate checker is verifying the certificate");
+        match grundy_checker::verify(certificate.as_bytes(), budget) {
+            Ok(_) => proof.checked = true,
+            Err(Error::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
+            Err(Error::Limit(limit)) => tracing::info!("it did not finish: {limit}"),
+            Err(Error::Input(fault)) => {
+                let reason = format!("a proof was found, but the separate checker rejects it: {}", fault.message());
+                (proof.verdict, proof.reason, proof.theorem) = (Verdict::Unknown, Some(reason), None);
+                (proof.formula, proof.numeration, proof.states, proof.period) = (None, None, None, None);
+                (proof.ranking, proof.checked) = (Vec::new(), false);
+            }
+        }
+        Ok(())
+    }
+
     /// One certificate of all the findings that are proved or refuted, or `None` if there are none. A finding about
     /// another game is an error.
     ///
     /// The checker searches far more slowly than the tables do. Where a finding rests on a long search, the budget goes
     /// into finding a theorem that spares it.
     pub fn findings_certificate(&self, findings: &[Finding], budget: &Budget) -> Result<Option<String>> {
-        let (mut draft, mut study) = (Draft::default(), Study::new(&self.shared(), budget));
+        let (mut draft, mut study) = (Draft::default(), Study::of(self, budget));
         for finding in findings {
             require_game("finding", &finding.game, self.rules())?;
             let (numeration, theorems) = match &finding.reasoning {

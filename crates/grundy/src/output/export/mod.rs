@@ -5,6 +5,7 @@ mod file;
 mod linear;
 mod smtlib;
 mod walnut;
+mod walnut_system;
 mod witness;
 
 pub use file::Exported;
@@ -30,6 +31,11 @@ impl Export {
     /// Each format, with its name.
     pub const NAMES: [(&str, Export); 3] =
         [("walnut", Export::Walnut), ("smtlib", Export::Smtlib), ("dot", Export::Dot)];
+
+    /// Fails if the tool cannot use this name for an export, as [`Game::export`] would after the work of a proof.
+    pub fn require_name(self, name: &str) -> Result<()> {
+        if self == Export::Walnut { walnut_system::require_name(name) } else { Ok(()) }
+    }
 }
 
 impl Game {
@@ -41,7 +47,7 @@ impl Game {
         require_game("proof", theorem.game(), self.rules())?;
         let (automata, (relation, numeration)) = (theorem.automata().zip(proof.automaton()))
             .ok_or(Error::input("this export needs automata, and the proof has none").advise(Remedy::Certificate))?;
-        let only = |text| vec![Exported { suffix: String::new(), text }];
+        let only = |text| vec![Exported { suffix: String::new(), text, warning: None }];
         match format {
             Export::Dot => Ok(only(dot::graph(self, proof.goal, numeration, relation))),
             Export::Smtlib => smtlib::script(theorem, proof.goal, budget).map(only),

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use grundy_automata::{Linear, Numeration, Relation, Var};
+use grundy_automata::{Linear, Relation, Var};
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Outcome, Range, Slot, Term, Unary};
 use grundy_rules::{Budget, Error, Game, Remedy, Result, Rule};
 use num_bigint::BigInt;
@@ -13,22 +13,20 @@ use num_traits::{One, Signed};
 
 use super::file::Exported;
 use super::linear::{Names, divisor, in_range, not_linear, quotient, ranks_lower};
+use super::walnut_system::{self, automaton, system};
 use crate::Goal;
 use crate::logic::Automata;
 use crate::proof::{Fact, obligations};
-use crate::theorem::{Theorem, spaced};
+use crate::theorem::Theorem;
 
 const MOST_CASES: usize = 1 << 12;
 
 pub fn files(theorem: &Theorem, automata: &Automata, goal: Goal, name: &str, budget: &Budget) -> Result<Vec<Exported>> {
     let game = theorem.game();
-    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if !is_word || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        return Err(Error::input(format!("Walnut cannot call an automaton `{name}`"))
-            .help("name the file with a letter, then letters, digits and `_`"));
-    }
+    walnut_system::require_name(name)?;
     let (system, text) = system(&automata.numeration, name)?;
-    let automaton = |suffix: String, relation: &Relation| Exported { suffix, text: automaton(relation, &system) };
+    let automaton =
+        |suffix: String, relation: &Relation| Exported { suffix, text: automaton(relation, &system), warning: None };
     let mut commands = Commands::new(game, (name, &system), text, budget);
     commands.rules(theorem)?;
     let mut files = Vec::new();
@@ -52,30 +50,9 @@ pub fn files(theorem: &Theorem, automata: &Automata, goal: Goal, name: &str, bud
     if let Some(form) = theorem.formula(goal.level()) {
         commands.formula(&form.claim)?;
     }
-    files.push(Exported { suffix: "_proof".to_owned(), text: commands.text });
+    let warning = walnut_system::warning(&commands.text);
+    files.push(Exported { suffix: "_proof".to_owned(), text: commands.text, warning });
     Ok(files)
-}
-
-/// Walnut's name for the numeration, and the command that makes it if it has none.
-fn system(numeration: &Numeration, name: &str) -> Result<(String, String)> {
-    let known = |system: &str| Ok((format!("msd_{system}"), String::new()));
-    match (numeration.recurrence(), numeration.initial(), numeration.unit()) {
-        ([radix], ..) => known(&radix.to_string()),
-        (_, _, Some((1, 1))) => known("fib"),
-        ([1, 1, 1], [1, 2, 4], _) => known("trib"),
-        (_, _, Some((trace, 1))) => Ok((format!("msd_{name}"), format!("ost {name} [0] [{trace}];\n"))),
-        _ => Err(Error::input(format!("Walnut has no arithmetic for the numeration `{numeration}`"))
-            .advise(Remedy::Certificate)),
-    }
-}
-
-fn automaton(relation: &Relation, system: &str) -> String {
-    let mut text = spaced(relation.vars().iter().map(|_| system)) + "\n";
-    for (state, (accepts, transitions)) in relation.transitions().iter().enumerate() {
-        text += &format!("\n{state} {}\n", u8::from(*accepts));
-        text.extend(transitions.iter().map(|(letter, target)| format!("{} -> {target}\n", spaced(letter))));
-    }
-    text
 }
 
 fn joined(sign: &str, parts: impl IntoIterator<Item = String>) -> Option<String> {

@@ -10,7 +10,7 @@ use grundy_automata::{Limits, Numeration, learn};
 use grundy_rules::{Budget, Result};
 
 use crate::guess;
-use crate::logic::{Candidate, with_arithmetic};
+use crate::logic::{Candidate, SMALL_VALUES, with_arithmetic};
 use crate::search::describe::describe;
 use crate::search::method::{ProofMethod, Round, Shared, Task, Turn};
 use crate::table::Sample;
@@ -96,7 +96,14 @@ impl ByAutomaton<'_> {
     fn enter(&mut self, sample: &Sample, names: &mut Vec<String>) {
         let lower = self.task.lower.and_then(|lower| lower.automata()).map(|lower| lower.numeration.clone());
         let suggested = || lower.into_iter().chain(guess::numerations(self.task.game, sample)).collect();
-        for numeration in self.task.required_numeration().map_or_else(suggested, |only| vec![only]) {
+        // The nim-sum of large values is automatic only in base 2.
+        let is_large = |point: &[u64]| point[sample.width - 1] >= SMALL_VALUES;
+        let needs_bits = self.task.game.splits() && sample.points().any(is_large);
+        let required = self.task.required_numeration().or_else(|| needs_bits.then(Numeration::binary));
+        if let Some(only) = required.as_ref().filter(|_| needs_bits) {
+            self.lanes.retain(|lane| lane.numeration == *only);
+        }
+        for numeration in required.map_or_else(suggested, |only| vec![only]) {
             if self.lanes.iter().all(|lane| lane.numeration != numeration) {
                 names.push(numeration.to_string());
                 self.lanes.push(Lane {

@@ -14,4 +14,5 @@ methods! {
     by_period,
     by_formula,
     by_automaton,
+    by_classes,
 }
