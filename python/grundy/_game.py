@@ -106,7 +106,8 @@ class Game:
         plus: Iterable[tuple[Game, Position]] = (),
         method: Method | None = None,
         limit: int = 100,
-        numeration: Numeration = None, **limits: Unpack[Limits],
+        numeration: Numeration = None,
+        **limits: Unpack[Limits],
     ) -> Solution:
         """Who wins `solve(3, 5)`, `solve("10^100")` or the sum `solve((1, 2), (3, 5))`, and up to `limit` ways to.
 
@@ -121,7 +122,8 @@ class Game:
         plus: Iterable[tuple[Game, Position]] = (),
         method: Method | None = None,
         limit: int = 100,
-        numeration: Numeration = None, **limits: Unpack[Limits],
+        numeration: Numeration = None,
+        **limits: Unpack[Limits],
     ) -> Solutions:
         """`solve` for each position, proving only once. The time limit is for each."""
         if not arguments.is_collection(positions):
@@ -144,7 +146,8 @@ class Game:
         certificate: bool = False,
         export: str | None = None,
         export_name: str = "cold",
-        numeration: Numeration = None, **limits: Unpack[Limits],
+        numeration: Numeration = None,
+        **limits: Unpack[Limits],
     ) -> Proof:
         """Finds the P-positions, or the whole Grundy function, or the positions of one `value`, and proves it.
 
@@ -163,14 +166,17 @@ class Game:
         only: Names = (),
         to: int | None = None,
         certificate: bool = False,
-        numeration: Numeration = None, **limits: Unpack[Limits],
+        numeration: Numeration = None,
+        **limits: Unpack[Limits],
     ) -> Check:
         """Decides the formulas given, the rules' claims with the labels `only`, or else all the rules' claims.
 
         `to` bounds the test of a claim that cannot be decided. The time limit is for each claim.
         """
         labels, formulas = texts("`only`", only), texts("a claim", claims)
-        found = self._in(numeration).check(labels, formulas, optional_bound("`to`", to), certificate, budget(limits, 20))
+        found = self._in(numeration).check(
+            labels, formulas, optional_bound("`to`", to), certificate, budget(limits, 20)
+        )
         return Check._read(json.loads(found))
 
     def period(
@@ -179,7 +185,8 @@ class Game:
         to: int | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
         certificate: bool = False,
-        numeration: Numeration = None, **limits: Unpack[Limits],
+        numeration: Numeration = None,
+        **limits: Unpack[Limits],
     ) -> Period:
         """The least period of a one-heap game. With `to` or `checkpoint` there is no time limit by default."""
         allowed = budget(limits, 30 if to is None and checkpoint is None else math.inf)
@@ -209,7 +216,8 @@ class Game:
         to: Bounds = (),
         skip: int = 0,
         limit: int | None = None,
-        numeration: Numeration = None, **limits: Unpack[Limits],
+        numeration: Numeration = None,
+        **limits: Unpack[Limits],
     ) -> Listing:
         """The positions that satisfy a formula, or the values of its `variables`, after the first `skip` of them.
 
@@ -229,7 +237,8 @@ class Game:
         mod: int | None = None,
         heaps: int | None = None,
         unordered: bool = False,
-        numeration: Numeration = None, **limits: Unpack[Limits],
+        numeration: Numeration = None,
+        **limits: Unpack[Limits],
     ) -> Count:
         """Counts what `list` would give, and adds up the expression `sum` over it.
 

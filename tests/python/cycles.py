@@ -43,7 +43,8 @@ def leaves(tree: str) -> Iterator[tuple[str, Name]]:
 
 def read(name: Name, text: str, folder: Path) -> dict[Name, Module]:
     """The module with this text, and all beneath it."""
-    code, modules = NOT_CODE.sub(" ", text), {}
+    code = NOT_CODE.sub(" ", text)
+    modules: dict[Name, Module] = {}
     while found := MODULE.search(code):
         attributes, child, opening = found.groups()
         end, depth = found.end(), int(opening == "{")

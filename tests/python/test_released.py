@@ -5,10 +5,9 @@ import math
 import pickle
 import shutil
 
+import grundy
 import pytest
 from common import ROOT, WYTHOFF, command, journalled, timeless
-
-import grundy
 from grundy import Check, Count, Finding, Group, Limits, Listing, Move, Period, Plot, Proof, Report, Solution, Sweep
 
 

@@ -61,7 +61,9 @@ pub fn text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>> {
     ensure(bytes.len() <= MOST_BYTES, &format!("a certificate has at most {} MB", MOST_BYTES >> 20))?;
     budget.fits(12 * bytes.len() as u128)?;
     let (text, malformed) = unmarked(bytes);
-    ensure(!malformed, "the certificate is not UTF-8 text").map(|()| text)
+    ensure(!malformed, "the certificate is not UTF-8 text")?;
+    // The rule language ends a line at a carriage return, so no line may hide one.
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
 }
 
 pub fn certificate<'a>(text: &'a str, budget: &Budget) -> Result<(Game, Vec<Block<'a>>)> {
@@ -72,8 +74,6 @@ pub fn certificate<'a>(text: &'a str, budget: &Budget) -> Result<(Game, Vec<Bloc
         &format!("the certificate has version {version}, and this checker reads only {VERSION}"),
     )?;
     ensure(text.lines().next_back() == Some("end"), "the certificate is cut off: its last line is not `end`")?;
-    // The rule language would break the line there, and so could read more than the line seems to say.
-    ensure(!text.lines().any(|line| line.contains('\r')), "a line holds a carriage return")?;
     let game = reader.game()?;
     let blocks = reader.blocks(game.dimension()).map_err(|error| error.context(&format!("(line {})", reader.taken)))?;
     Ok((game, blocks))

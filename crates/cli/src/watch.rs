@@ -44,6 +44,16 @@ fn resident() -> u64 {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
 }
 
+/// The GNU allocator keeps what was freed, and one thread's stock is of no use to another.
+#[allow(unsafe_code)]
+fn release_free_memory() {
+    // SAFETY: it touches only memory that is free, under the allocator's own locks.
+    #[cfg(all(unix, target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 impl Watch {
     pub fn start() -> Arc<Watch> {
         let watch = Arc::new(Watch::default());
@@ -76,7 +86,11 @@ impl Watch {
     /// `overtime` is the processor's clock when the time was up. A process that waits for a reader, or for its turn on
     /// a busy machine, is not to blame for being late.
     fn broken_limit(&self, at_start: u64, overtime: &mut Option<ProcessTime>) -> Option<Limit> {
-        let (watched, used) = (self.watched(), resident());
+        let (watched, mut used) = (self.watched(), resident());
+        if watched.memory.is_some_and(|allowed| used > allowed.max(at_start + OVERHEAD)) {
+            release_free_memory();
+            used = resident();
+        }
         let most = |allowed: u64| allowed.saturating_add((allowed / 16).max(at_start + OVERHEAD));
         if let Some(allowed) = watched.memory.filter(|&allowed| used > most(allowed)) {
             return Some(Limit::Memory { needed: used.into(), allowed });

@@ -8,6 +8,12 @@ pub struct Points {
 }
 
 impl Points {
+    /// The coordinates of all the points, one point after another.
+    #[doc(hidden)]
+    pub fn into_flat(self) -> Vec<u64> {
+        self.flat
+    }
+
     /// How many there are.
     pub fn len(&self) -> usize {
         self.flat.len() / self.dimension

@@ -58,7 +58,7 @@ fn malformed_files_are_rejected() {
         ("play misere\n", "play misere\nset k\n", "has no `=`"),
         ("theorem 1", "theorem 2", "numbered"),
         ("theorem 1", "lemma 1", "`end` was expected (line 9)"),
-        ("ranking", "region true #\r and false\nranking", "carriage return"),
+        ("ranking", "region true #\r and false\nranking", "`ranking` was expected"),
         ("level 1", "level 2", "numbered"),
         ("holds", "holds mostly", "alone"),
         ("holds", "obvious", "`holds` was expected"),

@@ -88,7 +88,12 @@ fn a_certificate_survives_an_editor() {
     let desk = Desk::with("");
     desk.run("prove wythoff --certificate c").says(0, "proved");
     let text = desk.read("c");
-    let texts = [format!("{text}\n \n"), format!("\u{feff}{text}"), format!("\n{}", text.replace('\n', " \r\n"))];
+    let texts = [
+        format!("{text}\n \n"),
+        format!("\u{feff}{text}"),
+        format!("\n{}", text.replace('\n', " \r\n")),
+        text.replace('\n', "\r"),
+    ];
     for saved in texts.map(Vec::from).into_iter().chain([utf_16(&text, u16::to_le_bytes)]) {
         desk.write("c", saved);
         desk.run("verify c --game wythoff").says(0, "accepted");

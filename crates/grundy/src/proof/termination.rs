@@ -216,6 +216,9 @@ fn candidates(game: &Game) -> Vec<Expr> {
         weights
             .extend((0..dimension).map(|first| (0..dimension).map(|other| sign * i64::from(other >= first)).collect()));
     }
+    // What moves along a row of heaps comes nearer to one end.
+    let steps = 1..=dimension as i64;
+    weights.extend([steps.clone().collect(), steps.rev().collect()].into_iter().filter(|_| dimension > 2));
     let top = Expr::from(top);
     let linear = |weights: &Vec<i64>| {
         let counts_up = weights.iter().any(|&weight| weight < 0);

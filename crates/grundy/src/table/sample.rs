@@ -54,8 +54,7 @@ impl Sample {
                 grundy_tables::level(game, &to, value, budget)?
             };
             fits(points.len() as u128)?;
-            numbers.reserve_exact(points.len() * width);
-            points.iter().for_each(|point| numbers.extend(point));
+            numbers = points.into_flat();
         } else {
             // `where` may leave few of the tuples, which only the table tells.
             let cells = to.iter().fold(1u128, |cells, &to| cells.saturating_mul(u128::from(to) + 1));

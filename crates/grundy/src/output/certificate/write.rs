@@ -1,6 +1,7 @@
 //! The text of a certificate; `docs/certificates.md` describes it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use grundy_automata::Numeration;
 use grundy_rules::ast::{Connective, Form};
@@ -27,12 +28,14 @@ impl Game {
         Some(draft.finish(self))
     }
 
-    /// Puts the proof's certificate to the separate checker. If that accepts it within the budget, the proof becomes
-    /// `checked`. If it rejects it, which would be a bug in grundy, the proof is withdrawn.
+    /// Puts the proof's certificate to the separate checker. If that accepts it within the budget, or five minutes
+    /// if there is no time limit, the proof becomes `checked`. A rejection, which would be a bug, withdraws the proof.
     pub fn recheck(&self, proof: &mut Proof, budget: &Budget) -> Result<()> {
         let Some(certificate) = self.proof_certificate(proof) else { return Ok(()) };
         tracing::info!("the separate checker is verifying the certificate");
-        match grundy_checker::verify(certificate.as_bytes(), budget) {
+        // The checker may need hours for a long period, which nobody expects of a call without a time limit.
+        let budget = budget.with_time(budget.remaining().unwrap_or(Duration::from_secs(300)));
+        match grundy_checker::verify(certificate.as_bytes(), &budget) {
             Ok(_) => proof.checked = true,
             Err(Error::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
             Err(Error::Limit(limit)) => tracing::info!("it did not finish: {limit}"),
