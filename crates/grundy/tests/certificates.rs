@@ -35,7 +35,7 @@ fn theorems_of_the_corpus() {
             assert!(certifies(&game, Goal::Grundy, &ample()), "{file}");
         }
     }
-    assert!(proved > 0);
+    assert_floor(proved, 47);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn claims_of_the_corpus() {
         let check = |claim| checker.check(claim, None, &brief(400)).unwrap();
         decided += certify_findings(&game, &game.claims().iter().map(check).collect::<Vec<_>>());
     }
-    assert!(decided > 0);
+    assert_floor(decided, 78);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn theorems_of_random_games() {
         let goal = [Goal::Outcomes, Goal::Grundy, Goal::Value(1)][seed as usize % 3];
         proved += usize::from(game.rules().offers_grundy() && certifies(&game, goal, &brief(150)));
     }
-    assert!(proved > 0);
+    assert_floor(proved, 30);
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn no_true_claim_is_refuted_and_no_wrong_one_proved() {
             decided += usize::from(matches!(verdict, Verdict::Proved | Verdict::Refuted));
         }
     }
-    assert!(decided > 0);
+    assert_floor(decided, 96);
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn output(command: &mut Command, input: &str) -> String {
 fn z3_proves(script: &str) -> bool {
     let answers = output(Command::new("z3").args(["-in", "-T:200"]), script);
     let asked = script.lines().filter(|line| !line.starts_with(';') && line.contains("(check-sat)")).count();
-    assert!(asked > 0 && answers.lines().count() == asked, "{answers}\n{script}");
+    assert!(asked >= 3 && answers.lines().count() == asked, "{answers}\n{script}");
     assert!(answers.lines().all(|answer| matches!(answer, "sat" | "unsat")), "{answers}\n{script}");
     answers.lines().all(|answer| answer == "unsat")
 }
@@ -85,7 +85,7 @@ fn z3_proves_formulas_of_random_games() {
         }
         exported += 1;
     }
-    assert!(exported > 0);
+    assert_floor(exported, 9);
 }
 
 #[test]

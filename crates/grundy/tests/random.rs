@@ -48,7 +48,7 @@ fn theorems_and_their_winning_moves_agree_with_the_reference() {
             );
         }
     }
-    assert!(proved > 0);
+    assert_floor(proved, 45);
 }
 
 /// Writes formulas over `u` and `w`, with the functions of one numeration.
@@ -182,7 +182,7 @@ fn automata_and_brute_force_give_the_same_lists_counts_and_sums() {
         game.list(&query, false, &budget).unwrap().each(&skip.into(), &budget, &mut keep).unwrap();
         assert_eq!(listed, expected[skip..], "{name}: {}", query.formula);
     }
-    assert!(decided > 0);
+    assert_floor(decided, 130);
 }
 
 #[test]

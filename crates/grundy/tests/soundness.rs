@@ -22,9 +22,17 @@ fn one_wrong_entry_far_away_is_found() {
 #[test]
 fn a_rule_that_changes_far_away_is_not_overlooked() {
     let game = rules("position n\nmove (n - 1)\nmove (n - 2) if n == 10**9");
-    assert_ne!(check(&game, "P iff n % 2 == 0", &brief(1500)).verdict, Verdict::Proved);
-    let proof = prove(&game, Goal::Outcomes, &brief(1500));
-    assert_ne!(proof.grundy(&[1_000_000_000.into()]), Some(0.into()));
+    // Without the second rule the same work proves the claim, so it is not for want of work that it fails here.
+    let verdict = |game, claim| check(game, claim, &brief(300)).verdict;
+    let plain = rules("position n\nmove (n - 1)");
+    assert_eq!([&plain, &game].map(|game| verdict(game, "P iff n % 2 == 0")), [Verdict::Proved, Verdict::Tested]);
+    let verdicts = [&plain, &game].map(|game| prove(game, Goal::Outcomes, &brief(300)).verdict);
+    assert_eq!(verdicts, [Verdict::Proved, Verdict::Unknown]);
+    // Once the true pattern is known, the false one is refuted where they part.
+    let mut checker = game.checker();
+    let [right, wrong] = ["P iff n % 2 == (if n < 10**9 then 0 else 1)", "P iff n % 2 == 0"]
+        .map(|claim| checker.check(&game.claim("test", claim).unwrap(), None, &ample()).unwrap());
+    assert_eq!((right.verdict, counterexample(&wrong)), (Verdict::Proved, vec!["n=1000000000".to_owned()]));
 }
 
 #[test]
@@ -38,14 +46,12 @@ fn endless_play_far_away_is_never_proved() {
     );
     assert!(cycle.checker().check(&cycle.claim("cold", "P iff n % 2 == 0").unwrap(), None, &ample()).is_err());
 
-    for rule in ["(n + 100001) if n == 10**9 + 1", "(n + 1) if n > 10**9 and n % 2 == 1"] {
-        let game = rules(&format!("position n\nmove (n - 1) if n <= 10**9 + 10**6\nmove {rule}"));
-        assert_ne!(
-            game.prove(&Default::default(), &brief(1000)).map(|proof| proof.verdict),
-            Ok(Verdict::Proved),
-            "{rule}"
-        );
-    }
+    let with = |rule: &str| rules(&format!("position n\nmove (n - 1) if n <= 10**9 + 10**6\nmove {rule}"));
+    let long = prove(&with("(n + 100001) if n == 10**9 + 1"), Goal::Outcomes, &brief(1000));
+    assert_eq!((long.verdict, long.guess.as_deref()), (Verdict::Tested, Some("P iff n % 2 == 0")));
+    assert!(long.reason.unwrap().starts_with("no ranking was found"));
+    let short = with("(n + 1) if n > 10**9 and n % 2 == 1").prove(&Default::default(), &brief(1000));
+    assert!(matches!(short, Err(Error::Input(fault)) if fault.cause() == grundy::Cause::EndlessPlay));
 }
 
 #[test]
@@ -73,11 +79,18 @@ fn play_that_raises_coordinates_is_proved_to_end() {
 #[test]
 fn a_cut_off_quantifier_refutes_nothing() {
     let game = builtin("subtract-square");
-    let verdict = |claim| check(&game, claim, &brief(1000)).verdict;
-    assert_eq!(verdict("forall m: exists x: x > 1000m and P(x)"), Verdict::Unknown);
-    assert_eq!(verdict("exists x: x > 10**7 and P(x)"), Verdict::Unknown);
-    assert_eq!(verdict("not forall x: x < 10**7 or N(x)"), Verdict::Unknown);
-    assert_eq!(verdict("P implies N(n + 1)"), Verdict::Tested);
+    for claim in
+        ["forall m: exists x: x > 1000m and P(x)", "exists x: x > 10**7 and P(x)", "not forall x: x < 10**7 or N(x)"]
+    {
+        // The reason shows that the test ran to its end.
+        let finding = check(&game, claim, &brief(1000));
+        assert!(
+            finding.verdict == Verdict::Unknown && finding.reason.ends_with("no bounded test could refute it"),
+            "{claim}"
+        );
+    }
+    let tested = check(&game, "P implies N(n + 1)", &brief(1000));
+    assert_eq!((tested.verdict, tested.tested_to), (Verdict::Tested, Some(10_000)));
     // Here no larger `k` can help, so the search is complete.
     assert_eq!(counterexample(&check(&game, "P implies exists k: n == k * k", &ample())), ["n=2"]);
 }

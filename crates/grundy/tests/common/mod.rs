@@ -12,9 +12,15 @@ pub fn ample() -> Budget {
     Budget::default().with_time(Duration::from_secs(300)).with_threads(1)
 }
 
-/// For work that may run out of time without that being a failure.
+/// The work that one core does in about so many milliseconds. It is counted, so what fits is the same on every machine.
 pub fn brief(millis: u64) -> Budget {
-    ample().with_time(Duration::from_millis(millis))
+    ample().with_work(millis * 1_000_000)
+}
+
+/// Fails unless `found` reaches the floor, which is a little below what was found when it was set.
+#[track_caller]
+pub fn assert_floor(found: usize, floor: usize) {
+    assert!(found >= floor, "only {found}, where at least {floor} were expected");
 }
 
 pub fn rules(text: &str) -> Game {
