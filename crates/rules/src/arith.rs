@@ -1,9 +1,8 @@
 //! The operators and functions of the language, on exact integers.
 
-use num_bigint::BigInt;
-use num_traits::{One, Zero};
-
-use crate::{Budget, Error, Int, Result, limits};
+pub use crate::primes::divisors;
+use crate::primes::is_prime;
+use crate::{Error, Int, Result, limits};
 
 /// An operator on two numbers. `Div` and `Mod` round down; `And`, `Or` and `Xor` are bitwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -227,54 +226,4 @@ fn valuation(n: &Int, p: &Int) -> Result<Int> {
 
 fn is_power(n: &Int, base: &Int) -> bool {
     if n.is_zero() || base.bits() <= 1 { *n == Int::ONE || n == base } else { strip(n, base).1 == Int::ONE }
-}
-
-/// Miller–Rabin. These bases are exact below 2^81 (Sorenson and Webster); above, only "composite" is certain.
-fn is_prime(n: &Int) -> Result<bool> {
-    const BASES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
-    if let Some(n) = n.to_u64().filter(|&n| n < 1 << 24) {
-        return Ok(n >= 2 && (2..=n.isqrt()).all(|d| n % d != 0));
-    }
-    let uncertain = || Error::reach("`isprime` is exact only below 2**81");
-    let n = n.to_big();
-    if BASES.iter().any(|&base| (&n % base).is_zero()) {
-        return Ok(false);
-    }
-    if n.bits() > 4096 {
-        return Err(uncertain());
-    }
-    let last: BigInt = &n - 1;
-    let twos = last.trailing_zeros().unwrap_or(0);
-    let passes = |&base: &u64| {
-        let first = BigInt::from(base).modpow(&(&last >> twos), &n);
-        first.is_one()
-            || std::iter::successors(Some(first), |x| Some(x * x % &n)).take(twos as usize).any(|x| x == last)
-    };
-    match BASES.iter().all(passes) {
-        true if n.bits() > 81 => Err(uncertain()),
-        prime => Ok(prime),
-    }
-}
-
-/// The positive divisors of `n` in increasing order; none for `n < 1`.
-pub fn divisors(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
-    if *n < Int::ONE {
-        return Ok(Vec::new());
-    }
-    let (mut all, mut rest, mut trial) = (vec![Int::ONE], n.clone(), 2u64);
-    while rest != Int::ONE {
-        if trial % 4096 == 0 {
-            budget.spend(4096 * 40)?;
-        }
-        let factor = if Int::from(trial) * Int::from(trial) > rest { rest.clone() } else { trial.into() };
-        let (count, left) = strip(&rest, &factor);
-        let known = all.len();
-        budget.fits(known as u128 * u128::from(count + 1) * u128::from(32 + n.bits() / 8))?;
-        for index in 0..known * count as usize {
-            all.push(&all[index] * &factor);
-        }
-        (rest, trial) = (left, trial + 1);
-    }
-    all.sort();
-    Ok(all)
 }

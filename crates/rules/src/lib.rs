@@ -26,6 +26,7 @@ mod lower;
 mod parser;
 pub mod pddl;
 mod position;
+mod primes;
 pub mod reference;
 mod remedy;
 mod statements;

@@ -11,6 +11,7 @@ use crate::explain::Explanation;
 use crate::grid::{Grid, volume, zeros};
 use crate::play::Explorer;
 use crate::shape::chart::Chart;
+use crate::shortcut::Shortcut;
 use crate::table::{Store, read, runs, unsigned};
 use crate::{Kind, Points, Sink, Table, Tuning, one_heap, raster, sieve, walk};
 
@@ -77,8 +78,12 @@ impl<'a> Request<'a> {
         one_heap::suits(self.game, kind).filter(|_| !self.tuning.plain && !self.tuning.eager)
     }
 
+    fn has_shortcut(&self) -> bool {
+        !self.tuning.eager && volume(&self.last) > SMALL && Shortcut::pays(self.game, &self.last)
+    }
+
     fn sieve_plan(&self, value: u64) -> Result<Option<sieve::Plan<'_>>> {
-        let Some(chart) = self.chart().filter(|_| !self.tuning.dense) else { return Ok(None) };
+        let Some(chart) = self.chart().filter(|_| !self.tuning.dense && !self.has_shortcut()) else { return Ok(None) };
         // Each level costs a visit to each row, and a visit costs as much as some cells of a dense table.
         let few = value == 0 || value < chart.last[chart.dimension() - 1] as u64 / 16;
         let plan = if few || self.tuning.eager { sieve::Plan::new(chart, self.budget)? } else { None };
@@ -86,7 +91,7 @@ impl<'a> Request<'a> {
     }
 
     fn raster_plan(&self, kind: Kind) -> Result<Option<raster::Plan<'_>>> {
-        if self.one_heap(kind).is_some() {
+        if self.one_heap(kind).is_some() || self.has_shortcut() {
             return Ok(None);
         }
         let chart = self.chart().filter(|_| !Explorer::needs_sums(self.game, kind, 1));
@@ -264,6 +269,11 @@ impl<'a> Request<'a> {
         })
     }
 
+    /// Whether play is known to stay in a box around this one.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.chart().is_some()
+    }
+
     /// The nanoseconds that the table, or for outcomes the list of P-positions, should roughly take.
     pub(crate) fn cost(&self, kind: Kind) -> Result<u128> {
         if kind == Kind::Outcome
@@ -299,6 +309,7 @@ impl<'a> Request<'a> {
         let (engine, reason) = match () {
             () if Explorer::needs_sums(self.game, kind, 1) => ("search", "whole sums must be played out"),
             () if volume(&self.last) <= SMALL => ("walk", "the box is small"),
+            () if self.has_shortcut() => ("walk", "a rule's options are taken as a set of values"),
             () if self.chart().is_some() => ("walk", "moves split"),
             () if !is_total(self.game) => ("walk", "a rule might be an error, such as a division by zero"),
             () => ("walk", "no order was found in which every move goes down within a box"),

@@ -1,16 +1,14 @@
 //! A game of the rule language, as the memoised search sees it: positions of any size, and sums of them.
 
-use std::cell::RefCell;
-use std::ops::ControlFlow;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use grundy_rules::eval::Evaluator;
-use grundy_rules::ir::{Cond, Node, Range, Term};
+use grundy_rules::ir::{Cond, Node, Slot, Term};
 use grundy_rules::{Budget, Error, Game, Int, Position, Result, show_position};
 use smallvec::SmallVec;
 
 use crate::Kind;
-use crate::batch::{Machine, Moves, lanes_of, refuse_long_loop};
+use crate::lister::{Lister, window};
 use crate::search::{Impartial, Search, Stop};
 
 /// How much is listed far above every number in the question and the rules, before play is taken to climb for ever.
@@ -48,131 +46,91 @@ impl Sum {
     }
 }
 
-/// Lists legal moves, on machine integers where they suffice.
-struct Lister {
-    moves: Vec<Moves>,
-    machine: Machine,
-    /// For `where`, while `machine` is in the middle of a rule.
-    checker: Machine,
-    columns: Vec<i64>,
-    /// The numbers of all the moves' parts, and where each move ends.
-    numbers: Vec<Int>,
-    ends: Vec<usize>,
-    /// How many more options may be listed.
-    fuel: u64,
-    climbed: usize,
-}
-
-impl Lister {
-    fn list(&mut self, game: &Game, position: &[Int], budget: &Budget) -> Result<()> {
-        let small: Option<SmallVec<[i64; 8]>> = position.iter().map(Int::to_i64).collect();
-        let listed = match small {
-            Some(small) => self.list_small(game, &small, budget)?,
-            None => false,
-        };
-        if !listed {
-            self.list_exactly(game, position, budget)?;
-        }
-        self.admit(budget)?;
-        self.fuel -= self.ends.len() as u64;
-        Ok(())
-    }
-
-    /// Fails if the moves listed are too many.
-    fn admit(&mut self, budget: &Budget) -> Result<()> {
-        if self.ends.len() as u64 >= self.fuel {
-            self.fuel = 0;
-            return Err(Error::reach("the search has had its turn"));
-        }
-        let size = self.numbers.last().map_or(0, |number| number.bits() as u128 / 4);
-        Ok(budget.fits(200 * self.ends.len() as u128 + (64 + size) * self.numbers.len() as u128)?)
-    }
-
-    /// Returns false after a fault.
-    fn list_small(&mut self, game: &Game, position: &[i64], budget: &Budget) -> Result<bool> {
-        let Lister { moves, machine, checker, columns, numbers, ends, fuel, .. } = self;
-        (machine.fault, checker.fault) = (false, false);
-        numbers.clear();
-        ends.clear();
-        machine.stand(position);
-        let most = (*fuel).min(budget.memory() / 200) as usize;
-        for moves in if machine.holds(&game.end) { &[] } else { &moves[..] } {
-            let mut tuple = SmallVec::<[i64; 8]>::new();
-            let complete = moves.each(machine, &mut |machine, live| {
-                columns.clear();
-                moves.parts.iter().flatten().for_each(|term| columns.extend_from_slice(machine.values(term, live)));
-                let lanes = columns.len() / (moves.parts.len() * position.len()).max(1);
-                for lane in lanes_of(live) {
-                    tuple.clear();
-                    tuple.extend(columns.iter().copied().skip(lane).step_by(lanes.max(1)));
-                    let is_position = |part: &[i64]| {
-                        part.iter().all(|&coordinate| coordinate >= 0) && {
-                            checker.stand(part);
-                            checker.holds(&game.domain)
-                        }
-                    };
-                    if tuple.chunks(position.len()).all(is_position) {
-                        numbers.extend(tuple.iter().map(|&number| Int::from(number)));
-                        ends.push(numbers.len());
-                    }
-                }
-                ends.len() <= most && !checker.fault
-            })?;
-            if !complete {
-                break;
-            }
-        }
-        Ok(!machine.fault && !checker.fault)
-    }
-
-    fn list_exactly(&mut self, game: &Game, position: &[Int], budget: &Budget) -> Result<()> {
-        self.numbers.clear();
-        self.ends.clear();
-        let playing = !game.is_end(position, budget)?;
-        for binder in game.rules.iter().filter(|_| playing).filter_map(|rule| rule.loops.first()) {
-            let mut evaluator = Evaluator::new(position, budget);
-            // If a bound is an error, listing the moves will say so.
-            if let Range::Interval(low, high) = &binder.range
-                && let (Ok(low), Ok(high)) = (evaluator.number(low), evaluator.number(high))
-            {
-                refuse_long_loop(&(high - low))?;
-            }
-        }
-        game.each_move(position, budget, &mut |found| {
-            self.numbers.extend(found.parts.into_iter().flatten());
-            self.ends.push(self.numbers.len());
-            self.admit(budget).map(ControlFlow::Continue)
-        })
-    }
-}
-
 struct Play {
     game: Arc<Game>,
     budget: Budget,
     misere: bool,
     /// Whether play is known to end.
     ends: bool,
+    /// Whether the search may stop at the first winning move even if not.
+    hasty: bool,
+    /// Groups of coordinates that are kept in order, so that each position is met in one form.
+    groups: Vec<Vec<Slot>>,
     /// A coordinate above this is suspicious.
     ceiling: Int,
     lister: RefCell<Lister>,
+    /// How many more options may be listed.
+    fuel: Cell<u64>,
+    climbed: Cell<usize>,
+    /// The largest value that each coordinate has had.
+    highest: RefCell<Position>,
 }
 
 impl Play {
     fn search(game: &Arc<Game>, misere: bool, ends: bool, budget: &Budget) -> Search<Play> {
-        let lister = RefCell::new(Lister {
-            moves: game.rules.iter().map(Moves::of).collect(),
-            machine: Machine::new(budget),
-            checker: Machine::new(budget),
-            columns: Vec::new(),
-            numbers: Vec::new(),
-            ends: Vec::new(),
-            fuel: u64::MAX,
-            climbed: 0,
-        });
-        Search::new(
-            Play { game: game.clone(), budget: budget.clone(), misere, ends, ceiling: Int::ZERO, lister },
-            budget,
-        )
+        let play = Play {
+            game: game.clone(),
+            budget: budget.clone(),
+            misere,
+            ends,
+            hasty: false,
+            groups: Vec::new(),
+            ceiling: Int::ZERO,
+            lister: RefCell::new(Lister::new(game, false, budget)),
+            fuel: Cell::new(u64::MAX),
+            climbed: Cell::new(0),
+            highest: RefCell::new(vec![Int::ZERO; game.dimension()]),
+        };
+        Search::new(play, budget)
+    }
+
+    fn sum(&self, numbers: impl Iterator<Item = Int>) -> Sum {
+        let mut all = SmallVec::<[Int; 8]>::new();
+        numbers.for_each(|number| all.push(number));
+        for part in all.chunks_mut(self.game.dimension()) {
+            for group in &self.groups {
+                let mut sorted: SmallVec<[Int; 8]> = group.iter().map(|&slot| part[slot].clone()).collect();
+                sorted.sort_unstable();
+                group.iter().zip(sorted).for_each(|(&slot, value)| part[slot] = value);
+            }
+        }
+        Sum::new(&all, self.game.dimension())
+    }
+
+    /// The options within a window of the ends of each loop, and whether those are all.
+    fn list(&self, sum: &Sum, window: u64) -> Result<(Vec<Sum>, bool)> {
+        let (numbers, dimension, bytes) = (sum.numbers(), self.game.dimension(), self.heap_bytes(sum));
+        let (mut options, mut longest) = (Vec::new(), 0);
+        for (index, part) in numbers.chunks(dimension).enumerate() {
+            let (before, after) = (&numbers[..index * dimension], &numbers[(index + 1) * dimension..]);
+            if before.ends_with(part) {
+                continue;
+            }
+            let known = options.len();
+            longest = longest.max(self.lister.borrow_mut().each(part, window, &mut |found| {
+                if found.numbers.chunks(dimension).any(|other| other == part) {
+                    return Err(self.game.endless_play(&[part.to_vec()], &self.budget));
+                }
+                self.fuel.set(self.fuel.get().saturating_sub(1));
+                if self.fuel.get() == 0 {
+                    return Err(Error::reach("the search has had its turn"));
+                }
+                self.budget.fits(options.len() as u128 * (200 + bytes as u128))?;
+                options.push(self.sum(before.iter().chain(found.numbers).chain(after).cloned()));
+                Ok(true)
+            })?);
+            for (highest, own) in self.highest.borrow_mut().iter_mut().zip(part).filter(|pair| *pair.0 < *pair.1) {
+                highest.clone_from(own);
+            }
+            if !self.ends && part.iter().any(|coordinate| *coordinate > self.ceiling) {
+                self.climbed.set(self.climbed.get() + (options.len() - known) * (1 + bytes / 8));
+                if self.climbed.get() > LONGEST_CLIMB {
+                    let place = if bytes < 200 { format!(" past {}", show_position(part)) } else { String::new() };
+                    return Err(Error::reach(format!("play keeps climbing{place}; bound it with `where` or `end if`")));
+                }
+            }
+        }
+        Ok((options, longest <= window.saturating_mul(2)))
     }
 }
 
@@ -180,38 +138,14 @@ impl Impartial for Play {
     type Position = Sum;
 
     fn options(&self, sum: &Sum) -> Result<Vec<Sum>> {
-        let (lister, numbers, dimension) = (&mut *self.lister.borrow_mut(), sum.numbers(), self.game.dimension());
-        let (mut options, mut option) = (Vec::new(), SmallVec::<[Int; 8]>::new());
-        for (index, part) in numbers.chunks(dimension).enumerate() {
-            let (before, after) = (&numbers[..index * dimension], &numbers[(index + 1) * dimension..]);
-            if before.ends_with(part) {
-                continue;
-            }
-            lister.list(&self.game, part, &self.budget)?;
-            if !self.ends && part.iter().any(|coordinate| *coordinate > self.ceiling) {
-                lister.climbed += lister.ends.len() * (1 + self.heap_bytes(sum) / 8);
-                if lister.climbed > LONGEST_CLIMB {
-                    let place = if self.heap_bytes(sum) < 200 {
-                        format!(" past {}", show_position(part))
-                    } else {
-                        String::new()
-                    };
-                    return Err(Error::reach(format!("play keeps climbing{place}; bound it with `where` or `end if`")));
-                }
-            }
-            self.budget.fits((options.len() + lister.ends.len()) as u128 * (200 + self.heap_bytes(sum) as u128))?;
-            let mut start = 0;
-            for &end in &lister.ends {
-                let left = &lister.numbers[std::mem::replace(&mut start, end)..end];
-                if left.chunks(dimension).any(|other| other == part) {
-                    return Err(self.game.endless_play(&[part.to_vec()], &self.budget));
-                }
-                option.clear();
-                option.extend(before.iter().chain(left).chain(after).cloned());
-                options.push(Sum::new(&option, dimension));
-            }
-        }
-        Ok(options)
+        Ok(self.list(sum, u64::MAX)?.0)
+    }
+
+    /// The smallest options are the quickest to solve, and the end of the game is among them.
+    fn likely(&self, sum: &Sum, round: u32) -> Result<(Vec<Sum>, bool)> {
+        let (mut options, all) = self.list(sum, window(round))?;
+        options.sort_by_cached_key(|option| std::cmp::Reverse(option.numbers().iter().sum::<Int>()));
+        Ok((options, all))
     }
 
     fn misere(&self) -> bool {
@@ -225,7 +159,7 @@ impl Impartial for Play {
     }
 
     fn ends(&self) -> bool {
-        self.ends
+        self.ends || self.hasty
     }
 
     fn heap_bytes(&self, sum: &Sum) -> usize {
@@ -276,19 +210,37 @@ impl Explorer {
             search.set_budget(budget);
             let play = search.game_mut();
             play.budget = budget.clone();
-            play.lister.get_mut().machine.set_budget(budget);
-            play.lister.get_mut().checker.set_budget(budget);
+            play.lister.get_mut().set_budget(budget);
         }
     }
 
     /// Takes it as proved that play ends, without an error.
     pub fn trust(&mut self) {
-        self.single.game_mut().ends = true;
+        // Only now may symmetry be used, which would blur the report of a cycle or of an error.
+        let groups = crate::shape::chart::symmetric(self.game());
+        for play in [self.single.game_mut(), self.sums.game_mut()] {
+            (play.ends, play.groups) = (true, groups.clone());
+        }
+    }
+
+    /// Lets the search stop at the first winning move although play is not known to end.
+    pub fn hasten(&mut self, hasty: bool) {
+        self.single.game_mut().hasty = hasty;
+    }
+
+    /// Whether the search has been outside a box.
+    pub fn has_left(&self, to: &[u64]) -> bool {
+        self.single.game().highest.borrow().iter().zip(to).any(|(highest, &to)| *highest > to.into())
+    }
+
+    /// The value of one position, if the search has found it.
+    pub fn known(&self, kind: Kind, position: &[Int]) -> Option<u64> {
+        self.single.known(kind, &self.single.game().sum(position.iter().cloned()))
     }
 
     /// How many more options the search over single parts may list.
     pub fn fuel(&mut self) -> &mut u64 {
-        &mut self.single.game_mut().lister.get_mut().fuel
+        self.single.game_mut().fuel.get_mut()
     }
 
     /// Whether a value needs a search over whole sums.
@@ -298,7 +250,7 @@ impl Explorer {
 
     /// The value of a sum of positions.
     pub fn value(&mut self, kind: Kind, parts: &[Position]) -> Result<u64> {
-        let whole = Sum::new(&parts.concat(), self.game().dimension());
+        let whole = self.single.game().sum(parts.iter().flatten().cloned());
         if !Explorer::needs_sums(self.game(), kind, parts.len()) {
             return self.search_single(kind, &whole);
         }
@@ -313,7 +265,7 @@ impl Explorer {
     fn search_single(&mut self, kind: Kind, sum: &Sum) -> Result<u64> {
         let play = self.single.game_mut();
         play.ceiling = (sum.numbers().iter().sum::<Int>() + self.scale.clone()) * Int::from(2) + Int::from(1000);
-        play.lister.get_mut().climbed = 0;
+        play.climbed.set(0);
         self.single.value(kind, sum).map_err(|stop| explain(self.single.game(), stop))
     }
 }

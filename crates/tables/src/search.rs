@@ -53,6 +53,13 @@ pub trait Impartial {
         false
     }
 
+    /// For a search that stops at the first winning move: some options, the likeliest to win last, and whether they are
+    /// all. If they are not and none wins, the next `round` is asked for.
+    #[doc(hidden)]
+    fn likely(&self, position: &Self::Position, _round: u32) -> Result<(Vec<Self::Position>, bool)> {
+        Ok((self.options(position)?, true))
+    }
+
     /// The bytes that a position holds on the heap, for the memory limit.
     fn heap_bytes(&self, _position: &Self::Position) -> usize {
         0
@@ -84,6 +91,8 @@ struct Frame<P> {
     first_value: usize,
     /// The nim-sum of the parts of the present option, so far.
     partial: u64,
+    /// The round of options to ask for next, if there are more.
+    round: Option<u32>,
 }
 
 /// An option, or one part of it.
@@ -137,8 +146,14 @@ impl<G: Impartial> Search<G> {
         self.value(Kind::Remoteness, position)
     }
 
+    /// The value, if it has been found.
+    pub(crate) fn known(&self, kind: Kind, position: &G::Position) -> Option<u64> {
+        let own = self.memos[kind as usize].get(position).copied().filter(|&value| value != OPEN);
+        own.or_else(|| Some(self.known(Some(Kind::Grundy).filter(|_| kind == Kind::Outcome)?, position)?.min(1)))
+    }
+
     pub(crate) fn value(&mut self, kind: Kind, position: &G::Position) -> Result<u64, Stop<G::Position>> {
-        if let Some(&value) = self.memos[kind as usize].get(position) {
+        if let Some(value) = self.known(kind, position) {
             return Ok(value);
         }
         if let Some(parts) = self.independent(kind, position) {
@@ -168,19 +183,30 @@ impl<G: Impartial> Search<G> {
         let hasty = kind == Kind::Outcome && self.game.ends();
         loop {
             if let Some(position) = next.take() {
-                let frame = Frame { position, first_option: pending.len(), first_value: values.len(), partial: 0 };
-                self.expand(kind, &frame.position, &mut pending, &mut values)?;
+                self.heap_bytes += self.game.heap_bytes(&position);
+                self.memos[kind as usize].insert(position.clone(), OPEN);
+                let (first_option, first_value) = (pending.len(), values.len());
+                frames.push(Frame { position, first_option, first_value, partial: 0, round: Some(0) });
+            }
+            if let Some(frame) = frames.last_mut().filter(|frame| frame.first_option == pending.len())
+                && let Some(round) = frame.round
+            {
+                let (options, all) = match hasty {
+                    true => self.game.likely(&frame.position, round)?,
+                    false => (self.game.options(&frame.position)?, true),
+                };
                 let bytes = self.game.heap_bytes(&frame.position);
-                self.heap_bytes += bytes;
-                self.work += 1 + pending.len() - frame.first_option + bytes / 64;
+                self.work += 1 + options.len() + bytes / 64;
+                let is_won = self.expand(kind, hasty, options, &mut pending, &mut values)?;
+                pending.truncate(if is_won { frame.first_option } else { pending.len() });
+                frame.round = (!all && !is_won).then_some(round + 1);
                 if self.work > 256 {
                     self.budget.spend(80 * std::mem::take(&mut self.work) as u64)?;
                     let waiting = pending.capacity() * size_of::<Pending<G::Position>>() + pending.len() * bytes;
                     let open = frames.capacity() * size_of::<Frame<G::Position>>() + frames.len() * bytes;
                     self.budget.fits((self.memo_bytes() + waiting + open + 8 * values.capacity()) as u128)?;
                 }
-                self.memos[kind as usize].insert(frame.position.clone(), OPEN);
-                frames.push(frame);
+                continue;
             }
             let memo = &mut self.memos[kind as usize];
             let Some(frame) = frames.last_mut() else { return Ok(memo[root]) };
@@ -201,33 +227,52 @@ impl<G: Impartial> Search<G> {
                     if option.completes_option {
                         values.push(std::mem::take(&mut frame.partial));
                     }
-                    pending.truncate(if hasty && value == 0 { frame.first_option } else { pending.len() - 1 });
+                    pending.pop();
+                    if hasty && value == 0 {
+                        pending.truncate(frame.first_option);
+                        frame.round = None;
+                    }
                 }
             }
         }
     }
 
-    /// Pushes the options of a position.
+    /// Pushes the options of a position. If `hasty`, it stops at one that is known to be lost, and says so.
     fn expand(
         &mut self,
         kind: Kind,
-        position: &G::Position,
+        hasty: bool,
+        options: Vec<G::Position>,
         pending: &mut Vec<Pending<G::Position>>,
         values: &mut Vec<u64>,
-    ) -> Result<(), Stop<G::Position>> {
-        for option in self.game.options(position)? {
-            match self.independent(kind, &option) {
-                None => pending.push(Pending { position: option, completes_option: true }),
-                Some(parts) if parts.is_empty() => values.push(0),
+    ) -> Result<bool, Stop<G::Position>> {
+        // The likeliest options stand last, and those that are sums are solved here and now.
+        let first = pending.len();
+        for option in options.into_iter().rev() {
+            let value = match self.independent(kind, &option) {
+                None => match hasty.then(|| self.known(kind, &option)).flatten() {
+                    Some(value) => value,
+                    None => {
+                        pending.push(Pending { position: option, completes_option: true });
+                        continue;
+                    }
+                },
+                Some(parts) if parts.is_empty() => 0,
                 // The outcome of a sum needs the Grundy values of its parts; that search does not come back here.
-                Some(_) if kind == Kind::Outcome => values.push(self.value(kind, &option)?),
+                Some(_) if kind == Kind::Outcome => self.value(kind, &option)?,
                 Some(parts) => {
-                    let parts = parts.into_iter().enumerate();
+                    let parts = parts.into_iter().enumerate().rev();
                     pending.extend(parts.map(|(index, position)| Pending { position, completes_option: index == 0 }));
+                    continue;
                 }
+            };
+            values.push(value);
+            if hasty && value == 0 {
+                return Ok(true);
             }
         }
-        Ok(())
+        pending[first..].reverse();
+        Ok(false)
     }
 
     /// A map that doubles holds its old and its new table at once.

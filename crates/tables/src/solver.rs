@@ -6,16 +6,24 @@
 use grundy_rules::eval::Oracle;
 use grundy_rules::ir::{Measure, Outcome};
 use grundy_rules::{Budget, Error, Game, Int, Limit, Position, Result, show_position};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::engine::Request;
 use crate::grid::volume;
+use crate::lister::Lister;
 use crate::play::Explorer;
+use crate::reach::leap;
 use crate::{Kind, Points, Table, Tuning};
 
 /// Options that the search may list before a table is thought of.
 const FIRST_TURN: u64 = 2000;
 /// The search may list one option for so many nanoseconds that the table would take.
 const PATIENCE: u128 = 1000;
+/// A box of so many tuples is made in a moment, whatever its shape.
+const SMALL_BOX: u128 = 1 << 20;
+/// The most boxes that are kept.
+const BOXES: usize = 24;
 
 /// The values of a box.
 enum Known {
@@ -26,7 +34,8 @@ enum Known {
 /// What is known of one kind of value.
 #[derive(Default)]
 struct Shelf {
-    known: Option<(Vec<u64>, Known)>,
+    /// Boxes by their corners, the latest last.
+    known: Vec<(Vec<u64>, Known)>,
     /// Options that the search has listed since the last table, and how many it may before the next is thought of.
     listed: u64,
     allowed: u64,
@@ -55,6 +64,26 @@ impl Solver {
     pub fn set_budget(&mut self, budget: &Budget) {
         self.budget = budget.clone();
         self.explorer.set_budget(budget);
+    }
+
+    /// Lets the search for an outcome stop at the first winning move although play is not known to end. What it finds
+    /// is a strategy that wins in finitely many moves, but a cycle or an error off its path goes unseen.
+    pub fn hasten(&mut self, hasty: bool) {
+        self.explorer.hasten(hasty);
+    }
+
+    /// The value of a position, if it is at hand.
+    pub fn known(&self, kind: Kind, position: &[Int]) -> Option<u64> {
+        if Explorer::needs_sums(self.explorer.game(), kind, 1) {
+            return None;
+        }
+        let tuple: Option<SmallVec<[u64; 8]>> = position.iter().map(Int::to_u64).collect();
+        tuple.and_then(|tuple| self.look_up(kind, &tuple)).or_else(|| self.explorer.known(kind, position))
+    }
+
+    /// Whether all the options of a position lie in a far smaller box than it does.
+    pub fn leaps(&self, position: &[Int]) -> bool {
+        leap(self.explorer.game(), position).is_some()
     }
 
     /// Who wins a sum of positions.
@@ -93,16 +122,20 @@ impl Solver {
             }
         }
         let by_sums = Explorer::needs_sums(self.explorer.game(), kind, parts.len());
-        let tuple = parts
-            .first()
-            .filter(|_| !by_sums)
-            .and_then(|part| part.iter().map(Int::to_u64).collect::<Option<Vec<_>>>());
-        let Some(tuple) = tuple else {
+        let Some(part) = parts.first().filter(|_| !by_sums) else {
             self.analyse();
             return self.search(kind, parts, u64::MAX).0;
         };
-        if let Some(value) = self.look_up(kind, &tuple) {
+        if let Some(value) = self.known(kind, part) {
             return Ok(value);
+        }
+        let options = leap(self.explorer.game(), part).filter(|_| kind != Kind::Remoteness);
+        let Some(tuple) = options.clone().or_else(|| part.iter().map(Int::to_u64).collect()) else {
+            self.analyse();
+            return self.search(kind, parts, u64::MAX).0;
+        };
+        if options.is_some() && self.covers(kind, &tuple) {
+            return self.of_options(kind, part);
         }
         let allowed = self.shelves[kind as usize].allowed.max(FIRST_TURN);
         if let (answer, false) = self.search(kind, parts, allowed) {
@@ -118,10 +151,30 @@ impl Solver {
             (answer, _) => return answer,
         }
         match self.tabulate(kind, to) {
+            Ok(()) if options.is_some() => self.of_options(kind, part),
             Err(error @ Error::Limit(Limit::Time | Limit::Work | Limit::Cancelled)) => Err(error),
             // The box may be too large, or hold an error that play from this position never meets.
             _ => self.look_up(kind, &tuple).map_or_else(|| self.search(kind, parts, u64::MAX).0, Ok),
         }
+    }
+
+    /// Whether a table holds the box.
+    fn covers(&self, kind: Kind, corner: &[u64]) -> bool {
+        let holds = |kind| self.shelves[kind as usize].known.iter().any(|(to, _)| is_within(corner, to));
+        holds(kind) || kind == Kind::Outcome && holds(Kind::Grundy)
+    }
+
+    /// The value of a position whose options are all in a table.
+    fn of_options(&self, kind: Kind, position: &[Int]) -> Result<u64> {
+        let (game, mut values) = (self.explorer.game(), FxHashSet::default());
+        Lister::new(game, false, &self.budget).each(position, u64::MAX, &mut |found| {
+            let empty = u64::from(game.misere && found.numbers.is_empty());
+            let value =
+                found.numbers.chunks(position.len()).try_fold(empty, |sum, part| Some(sum ^ self.known(kind, part)?));
+            values.insert(value.ok_or_else(|| Error::reach("an option lies outside the table"))?);
+            Ok(kind != Kind::Outcome || value != Some(0))
+        })?;
+        Ok(kind.of_options(&mut Vec::from_iter(values), game.misere))
     }
 
     fn analyse(&mut self) {
@@ -143,42 +196,64 @@ impl Solver {
     }
 
     fn look_up(&self, kind: Kind, tuple: &[u64]) -> Option<u64> {
-        let own = self.shelves[kind as usize].known.as_ref().and_then(|(to, known)| match known {
+        let own = self.shelves[kind as usize].known.iter().rfind(|(to, _)| is_within(tuple, to));
+        let own = own.and_then(|(_, known)| match known {
             Known::Table(table) => table.get(tuple),
-            Known::Cold(cold) => tuple.iter().zip(to).all(|(x, to)| x <= to).then(|| u64::from(!cold.contains(tuple))),
+            Known::Cold(cold) => Some(u64::from(!cold.contains(tuple))),
         });
         own.or_else(|| {
             (kind == Kind::Outcome).then(|| self.look_up(Kind::Grundy, tuple)).flatten().map(|value| value.min(1))
         })
     }
 
-    /// A box that holds the tuple, and its cost. It takes in the last box too, with room to spare, unless that is dear.
+    /// A box that holds the tuple, and its cost. It takes in an earlier box too, with room to spare, unless that is dear.
     fn choose_box(&self, kind: Kind, tuple: &[u64]) -> Result<(Vec<u64>, u128)> {
-        let cost =
-            |to: &[u64]| match Request::new(self.explorer.game(), to, Tuning::default(), &self.budget)?.cost(kind) {
+        let cost = |to: &[u64]| {
+            let request = Request::new(self.explorer.game(), to, Tuning::default(), &self.budget)?;
+            match request.cost(kind) {
                 Err(Error::Limit(Limit::Memory { .. } | Limit::Reach(_))) => Ok(u128::MAX),
+                // Play from the far corner of such a box may go much further than from the position.
+                Ok(_) if to.len() > 1 && !request.is_closed() && self.explorer.has_left(to) => Ok(u128::MAX),
                 other => other,
-            };
-        let Some((last, _)) = &self.shelves[kind as usize].known else { return Ok((tuple.to_vec(), cost(tuple)?)) };
-        let grown: Vec<u64> =
-            tuple.iter().zip(last).map(|(&x, &to)| if x > to { x.max(to + to / 2) } else { to }).collect();
-        let size = |to: &[u64]| volume(&to.iter().map(|&x| x.min(1 << 62) as i64).collect::<Vec<_>>());
-        let to = if size(&grown) / 64 <= size(tuple).saturating_add(size(last)).max(1 << 16) {
-            grown
-        } else {
-            tuple.to_vec()
+            }
         };
+        let known = &self.shelves[kind as usize].known;
+        // Questions that run through a box step just outside it. For those that are scattered, one box around them all
+        // could be far larger than any of their own.
+        let grown = known.iter().filter_map(|(last, _)| {
+            let grown: Vec<u64> =
+                tuple.iter().zip(last).map(|(&x, &to)| if x > to { x.max(to + to / 2) } else { to }).collect();
+            let is_near = tuple.iter().zip(last).all(|(&x, &to)| x <= to + to / 64 + 8);
+            (is_near || size(&grown) <= size(tuple).saturating_mul(2).max(SMALL_BOX)).then_some(grown)
+        });
+        let spare = |&x: &u64| if known.is_empty() { x } else { x.saturating_add(x / 4) };
+        let to = grown.max_by_key(|grown| size(grown)).unwrap_or_else(|| tuple.iter().map(spare).collect());
         cost(&to).map(|cost| (to, cost))
     }
 
     fn tabulate(&mut self, kind: Kind, to: Vec<u64>) -> Result<()> {
-        self.shelves[kind as usize] = Shelf::default();
+        // The earlier tables stay until this one is done, unless they are large enough to be in the way.
+        let shelf = &mut self.shelves[kind as usize];
+        let held = |known: &[(Vec<u64>, Known)]| known.iter().map(|(to, _)| size(to).min(1 << 90) * 32).sum();
+        while shelf.known.len() >= BOXES || self.budget.fits(held(&shelf.known)).is_err() {
+            shelf.known.remove(0);
+        }
         let request = Request::new(self.explorer.game(), &to, Tuning::default(), &self.budget)?;
         let cold = if kind == Kind::Outcome { request.sieve(0)? } else { None };
         let known = cold.map_or_else(|| request.table(kind).map(Known::Table), |cold| Ok(Known::Cold(cold)))?;
-        self.shelves[kind as usize].known = Some((to, known));
+        shelf.known.retain(|(earlier, _)| !is_within(earlier, &to));
+        shelf.known.push((to, known));
+        (shelf.listed, shelf.allowed) = (0, 0);
         Ok(())
     }
+}
+
+fn is_within(tuple: &[u64], to: &[u64]) -> bool {
+    tuple.iter().zip(to).all(|(x, to)| x <= to)
+}
+
+fn size(to: &[u64]) -> u128 {
+    volume(&to.iter().map(|&x| x.min(1 << 62) as i64).collect::<Vec<_>>())
 }
 
 impl Oracle for Solver {

@@ -11,6 +11,7 @@ use crate::Kind;
 use crate::batch::{LANES, Machine, Moves, Places, lanes_of};
 use crate::grid::{Cell, Cells, Grid, Seen, advance, volume, with_cells, zeros};
 use crate::play::Explorer;
+use crate::shortcut::Shortcut;
 
 /// What a cell holds before it has a value. A value `v` is held as `VALUE + v`.
 const UNTESTED: u32 = 0;
@@ -36,6 +37,7 @@ pub fn table(game: &Game, last: &[i64], kind: Kind, budget: &Budget) -> Result<(
         machine: Machine::new(budget),
         places: vec![Places::default(); moves.iter().map(|moves| moves.parts.len()).max().unwrap_or(0)],
         moves,
+        shortcuts: Shortcut::all(game),
         explorer: None,
         stack: Vec::new(),
         path: Vec::new(),
@@ -133,6 +135,7 @@ struct Walk<'a> {
     room: u128,
     machine: Machine,
     moves: Vec<Moves>,
+    shortcuts: Vec<Option<Shortcut>>,
     places: Vec<Places>,
     explorer: Option<Explorer>,
     /// The cells to be solved, and those of them that are open.
@@ -152,6 +155,7 @@ impl Walk<'_> {
 
     fn explore(&mut self, position: &[Int]) -> Result<u32> {
         let kind = self.tally.kind;
+        self.machine.spend(100)?;
         let value = self.explorer().value(kind, &[position.to_vec()])?;
         u32::try_from(value).ok().filter(|&value| value < 1 << 31).ok_or_else(too_large)
     }
@@ -203,12 +207,20 @@ impl Walk<'_> {
 
     /// Tallies the options of `tuple` whose values are at hand, and sets the others aside.
     fn list(&mut self) -> Result<()> {
-        let Walk { machine, moves, places, grid, cells, tally, numbers, ends, tuple, .. } = self;
+        let Walk { machine, moves, shortcuts, places, grid, cells, tally, numbers, ends, tuple, .. } = self;
         tally.clear();
         numbers.clear();
         ends.clear();
         machine.stand(tuple);
-        for moves in if machine.holds(&self.game.end) { &[] } else { &moves[..] } {
+        let look_up =
+            |cell: usize| (cells[cell] == NO_POSITION || cells[cell] >= VALUE).then(|| cells[cell].checked_sub(VALUE));
+        for (moves, shortcut) in if machine.holds(&self.game.end) { &[] } else { &moves[..] }.iter().zip(shortcuts) {
+            if let Some(shortcut) = shortcut
+                && let Some(values) = shortcut.values(machine, grid, &look_up)?
+            {
+                values.iter().for_each(|&value| tally.add(value));
+                continue;
+            }
             moves.each(machine, &mut |machine, live| {
                 let (mut legal, mut known, mut sums) = (live, live, [0; LANES]);
                 for (index, (part, places)) in moves.parts.iter().zip(places.iter_mut()).enumerate() {
@@ -258,6 +270,7 @@ impl Walk<'_> {
     fn follow(&mut self) -> Result<bool> {
         let (numbers, ends) = (std::mem::take(&mut self.numbers), std::mem::take(&mut self.ends));
         let (dimension, mut start) = (self.tuple.len(), 0);
+        self.machine.spend(20 * ends.len() + 10 * numbers.len())?;
         let small = |part: &[Int]| part.iter().map(Int::to_i64).collect::<Option<smallvec::SmallVec<[i64; 8]>>>();
         'moves: for &end in &ends {
             let parts = numbers[std::mem::replace(&mut start, end)..end].chunks(dimension);

@@ -74,6 +74,12 @@ pub struct Machine {
     pub(super) factors: Factors,
     /// For a condition on one variable: the values that pass, and how many naturals have been tried.
     pub(super) passing: FxHashMap<Cond, (Vec<i64>, i64)>,
+    /// Only so many values are tried at each end of an interval that a rule runs over.
+    pub window: u64,
+    /// The most values that such an interval has had.
+    pub longest: u64,
+    /// Where each of a rule's cuts last lay.
+    pub(super) hints: [i64; 8],
     env: Vec<i64>,
     varying: Option<(Slot, Shape)>,
     listed: Lanes,
@@ -89,6 +95,9 @@ impl Machine {
             budget: budget.clone(),
             factors: Factors::default(),
             passing: FxHashMap::default(),
+            window: u64::MAX,
+            longest: 0,
+            hints: [0; 8],
             env: Vec::new(),
             varying: None,
             listed: [0; LANES],
@@ -471,7 +480,7 @@ impl Machine {
     }
 
     /// Asks the reference evaluator about one lane.
-    fn exactly<T>(&mut self, lane: usize, ask: impl FnOnce(&mut Evaluator) -> Result<T>) -> Option<T> {
+    pub(super) fn exactly<T>(&mut self, lane: usize, ask: impl FnOnce(&mut Evaluator) -> Result<T>) -> Option<T> {
         self.focus(lane);
         let env: Vec<Int> = self.env.iter().map(|&value| value.into()).collect();
         ask(&mut Evaluator::new(&env, &self.budget)).ok()

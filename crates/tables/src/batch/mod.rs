@@ -3,6 +3,7 @@
 //! Whatever this cannot settle (an overflow, a division by zero) only raises [`Machine::fault`]. The caller then asks
 //! the reference interpreter, which either has the exact answer or words the error.
 
+mod cuts;
 mod machine;
 mod moves;
 mod numbers;

@@ -4,12 +4,16 @@ use grundy_rules::bounds::Bounds;
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Range, Slot, Term};
 use grundy_rules::{Error, Int, Result, Rule, limits};
 
+use super::cuts::Cut;
 use super::{LANES, Machine, lanes_of};
 
 /// No loop this long could finish.
 const LONGEST_LOOP: u64 = 1 << 36;
 /// A guard on the loop variable alone is tabulated up to here.
 const TABULATED: i64 = 1 << 27;
+
+/// A shorter loop is run through sooner than it is cut.
+const SHORT_LOOP: u64 = 256;
 
 /// Receives the lanes of a batch that pass the guard, and says whether to go on.
 pub type Visit<'a> = &'a mut dyn FnMut(&mut Machine, u64) -> bool;
@@ -31,7 +35,11 @@ enum Values {
 #[derive(Clone)]
 pub struct Moves {
     loops: Vec<(Vec<Slot>, Values)>,
+    /// For each loop, what cuts off its ends.
+    cuts: Vec<Vec<Cut>>,
     guard: Cond,
+    /// What is left of the guard once the innermost loop is cut.
+    rest: Cond,
     /// The tuples that a move leaves. Whether they are positions is for the caller to find out.
     pub parts: Vec<Vec<Term>>,
 }
@@ -78,7 +86,10 @@ impl Moves {
             };
             loops.push((binder.slots.clone(), values));
         }
-        Moves { loops, guard: Cond::all(conjuncts), parts }
+        let cuts = Cut::all(binders, guard, &parts);
+        let is_cut = |cond: &&Cond| cuts.last().is_some_and(|own| own.iter().any(|cut| cut.cond == **cond));
+        let rest = Cond::all(conjuncts.iter().filter(|cond| !is_cut(cond)).cloned());
+        Moves { loops, cuts, guard: Cond::all(conjuncts), rest, parts }
     }
 
     /// How the options are found, for `explain`.
@@ -102,14 +113,53 @@ impl Moves {
         self.descend(0, machine, visit)
     }
 
-    fn finish(&self, machine: &mut Machine, live: u64, visit: Visit) -> Result<bool> {
-        machine.spend(LANES)?;
-        let live = machine.select(&self.guard, live);
-        Ok((live == 0 || visit(machine, live)) && !machine.fault)
+    /// Whether the moves are those of one interval, and depend on the first `dimension` slots only through its ends.
+    pub fn is_range(&self, dimension: usize) -> bool {
+        let mut nodes = self.parts.iter().flatten().map(Node::Term).chain([Node::Cond(&self.rest)]);
+        matches!(self.loops[..], [(_, Values::Interval(..))])
+            && !nodes.any(|node| (0..dimension).any(|slot| node.uses(slot)))
+    }
+
+    /// The ends of that interval, if it is long enough to be cut.
+    pub fn range(&self, machine: &mut Machine) -> Option<(i64, i64)> {
+        let (_, Values::Interval(low, high)) = self.loops.first()? else { return None };
+        machine.single();
+        let (low, high) = (machine.number(low), machine.number(high));
+        self.cut(0, low, high, machine).filter(|_| !machine.fault)
+    }
+
+    /// What the cuts leave of a long interval.
+    fn cut(&self, depth: usize, low: i64, high: i64, machine: &mut Machine) -> Option<(i64, i64)> {
+        let (slot, is_long) = (self.loops[depth].0[0], low < high && high.abs_diff(low) > SHORT_LOOP && !machine.fault);
+        is_long.then(|| self.cuts[depth].iter().fold((low, high), |ends, cut| cut.apply(slot, ends, machine)))
+    }
+
+    /// Runs over an interval, or over its ends if the machine has a window. `run` is also given what is left of the guard.
+    fn spans(
+        &self,
+        depth: usize,
+        (low, high): (i64, i64),
+        machine: &mut Machine,
+        mut run: impl FnMut(i64, i64, &Cond, &mut Machine) -> Result<bool>,
+    ) -> Result<bool> {
+        machine.spend(4)?;
+        let cut = self.cut(depth, low, high, machine);
+        let ((low, high), guard) = cut.map_or(((low, high), &self.guard), |ends| (ends, &self.rest));
+        if machine.fault || high < low {
+            return Ok(!machine.fault);
+        }
+        let (length, window) = (high.abs_diff(low).saturating_add(1), machine.window);
+        machine.longest = machine.longest.max(length);
+        refuse_long_loop(&length.min(window).into())?;
+        if length <= window.saturating_mul(2) {
+            return run(low, high, guard, machine);
+        }
+        Ok(run(low, low + (window as i64 - 1), guard, machine)?
+            && run(high - (window as i64 - 1), high, guard, machine)?)
     }
 
     fn descend(&self, depth: usize, machine: &mut Machine, visit: Visit) -> Result<bool> {
-        let Some((slots, values)) = self.loops.get(depth) else { return self.finish(machine, 1, visit) };
+        let Some((slots, values)) = self.loops.get(depth) else { return finish(&self.guard, machine, 1, visit) };
         match values {
             Values::Interval(low, high) => {
                 let (low, high) = (machine.number(low), machine.number(high));
@@ -126,7 +176,9 @@ impl Moves {
             }
             Values::Passing(low, high, test) => {
                 let (low, high) = (machine.number(low), machine.number(high));
-                self.passing(depth, low, high, test, machine, visit)
+                self.spans(depth, (low, high), machine, |low, high, _, machine| {
+                    self.passing(depth, low, high, test, machine, visit)
+                })
             }
             Values::Constants(values) => self.list(depth, values, machine, visit),
             Values::Divisors(n) => {
@@ -152,24 +204,21 @@ impl Moves {
 
     fn interval(&self, depth: usize, low: i64, high: i64, machine: &mut Machine, visit: Visit) -> Result<bool> {
         let (slot, innermost) = (self.loops[depth].0[0], depth + 1 == self.loops.len());
-        machine.spend(4)?;
-        if machine.fault || high < low {
-            return Ok(!machine.fault);
-        }
-        refuse_long_loop(&high.abs_diff(low).into())?;
-        for first in (low..=high).step_by(if innermost { LANES } else { 1 }) {
-            let going = if innermost {
-                let live = machine.count(slot, first, (high - first + 1).min(LANES as i64) as usize);
-                self.finish(machine, live, visit)?
-            } else {
-                machine.set(slot, first);
-                self.descend(depth + 1, machine, visit)?
-            };
-            if !going {
-                return Ok(false);
+        self.spans(depth, (low, high), machine, |low, high, guard, machine| {
+            for first in (low..=high).step_by(if innermost { LANES } else { 1 }) {
+                let going = if innermost {
+                    let live = machine.count(slot, first, (high - first + 1).min(LANES as i64) as usize);
+                    finish(guard, machine, live, visit)?
+                } else {
+                    machine.set(slot, first);
+                    self.descend(depth + 1, machine, visit)?
+                };
+                if !going {
+                    return Ok(false);
+                }
             }
-        }
-        Ok(true)
+            Ok(true)
+        })
     }
 
     fn list(&self, depth: usize, values: &[i64], machine: &mut Machine, visit: Visit) -> Result<bool> {
@@ -177,7 +226,7 @@ impl Moves {
         for batch in values.chunks(if innermost { LANES } else { 1 }) {
             let going = if innermost {
                 let live = machine.list(slot, batch);
-                self.finish(machine, live, visit)?
+                finish(&self.guard, machine, live, visit)?
             } else {
                 machine.set(slot, batch[0]);
                 self.descend(depth + 1, machine, visit)?
@@ -199,16 +248,13 @@ impl Moves {
         visit: Visit,
     ) -> Result<bool> {
         let slot = self.loops[depth].0[0];
-        if machine.fault || high < low {
-            return Ok(!machine.fault);
-        }
-        refuse_long_loop(&high.abs_diff(low).into())?;
         let extend = |machine: &mut Machine, values: &mut Vec<i64>, first: i64, len: usize| {
             let live = machine.count(slot, first, len);
             values.extend(lanes_of(machine.select(test, live)).map(|lane| first + lane as i64));
             machine.spend(LANES)
         };
-        if low < 0 || high >= TABULATED || machine.budget.fits(16 * high as u128).is_err() {
+        let is_far = machine.window < u64::MAX && low > 1 << 16;
+        if low < 0 || is_far || high >= TABULATED || machine.budget.fits(16 * high as u128).is_err() {
             for first in (low..=high).step_by(LANES) {
                 let mut values = Vec::new();
                 extend(machine, &mut values, first, (high - first + 1).min(LANES as i64) as usize)?;
@@ -233,6 +279,12 @@ impl Moves {
         machine.passing.insert(key, (values, tried));
         going
     }
+}
+
+fn finish(guard: &Cond, machine: &mut Machine, live: u64, visit: Visit) -> Result<bool> {
+    machine.spend(LANES)?;
+    let live = machine.select(guard, live);
+    Ok((live == 0 || visit(machine, live)) && !machine.fault)
 }
 
 /// Fails if a loop of this length is hopeless.

@@ -3,8 +3,10 @@
 use grundy_rules::ir::{Binary, Predicate, Unary};
 use grundy_rules::{Budget, Int, arith};
 
-/// Numbers below this are factored by table.
+/// Numbers below this may be factored by table.
 const SIEVED: usize = 1 << 25;
+/// Factoring one number costs as much as sieving so many.
+const FACTORING: usize = 128;
 
 #[inline]
 pub fn binary(op: Binary, a: i64, b: i64) -> Option<i64> {
@@ -19,6 +21,7 @@ pub fn binary(op: Binary, a: i64, b: i64) -> Option<i64> {
         Binary::Xor => Some(a ^ b),
         Binary::Min => Some(a.min(b)),
         Binary::Max => Some(a.max(b)),
+        Binary::Pow if (0..64).contains(&b) => a.checked_pow(b as u32),
         _ => exact(op, a, b),
     }
 }
@@ -46,18 +49,21 @@ pub fn unary(op: Unary, a: i64) -> Option<i64> {
 pub struct Factors {
     /// The least prime factor of each composite number; 0 for the others.
     least: Vec<u16>,
+    /// How many numbers have been beyond it since it last grew.
+    missed: usize,
 }
 
 impl Factors {
-    /// Whether the table reaches `n`, after growing it if that is allowed.
+    /// Whether the table reaches `n`, after growing it if that is allowed and has come to pay.
     fn reaches(&mut self, n: i64, budget: &Budget) -> bool {
         let Some(n) = usize::try_from(n).ok().filter(|&n| n < SIEVED) else { return false };
         if n >= self.least.len() {
             let size = (n + 1).next_power_of_two();
-            if budget.fits(16 * size as u128).is_err() {
+            self.missed += 1;
+            if self.missed * FACTORING < size || budget.fits(16 * size as u128).is_err() {
                 return false;
             }
-            self.least = vec![0; size];
+            (self.least, self.missed) = (vec![0; size], 0);
             for prime in 2..=size.isqrt() {
                 if self.least[prime] == 0 {
                     let multiples = self.least.iter_mut().skip(prime * prime).step_by(prime);
@@ -87,7 +93,9 @@ impl Factors {
     /// The positive divisors, in no order.
     pub fn divisors(&mut self, n: i64, budget: &Budget) -> grundy_rules::Result<Vec<i64>> {
         if n < 1 || !self.reaches(n, budget) {
-            return Ok(arith::divisors(&n.into(), budget)?.iter().filter_map(Int::to_i64).collect());
+            // How far the table reaches differs from thread to thread, and the work charged must not.
+            let budget = if n < SIEVED as i64 { budget.unmetered() } else { budget.clone() };
+            return Ok(arith::divisors(&n.into(), &budget)?.iter().filter_map(Int::to_i64).collect());
         }
         let (mut all, mut rest) = (Vec::with_capacity(32), n as u32);
         all.push(1);

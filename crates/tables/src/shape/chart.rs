@@ -69,6 +69,18 @@ pub fn ends(game: &Game) -> bool {
     Chart::candidates(game).any(|chart| chart.order(&sides).is_some())
 }
 
+/// The groups that `symmetric` declares, where `where` and `end if` evidently agree.
+pub fn symmetric(game: &Game) -> Vec<Vec<Slot>> {
+    let agrees =
+        |group: &&Vec<Slot>| group.windows(2).all(|pair| may_swap([&game.domain, &game.end], pair[0], pair[1]));
+    game.symmetric.iter().filter(agrees).cloned().collect()
+}
+
+fn may_swap(conds: [&Cond; 2], a: Slot, b: Slot) -> bool {
+    let swap = |slot| [(a, b), (b, a)].into_iter().find(|pair| pair.0 == slot).map(|pair| Term::Var(pair.1));
+    conds.into_iter().all(|cond| tidy(cond) == tidy(&cond.substitute(&swap)))
+}
+
 impl Chart {
     /// A chart that covers the box `0..=last[i]`.
     pub fn find(game: &Game, last: &[i64]) -> Option<Chart> {
@@ -255,11 +267,7 @@ impl Chart {
 
     /// The groups that `symmetric` declares, as far as `where`, `end if` and the box evidently agree.
     fn symmetry(&self, game: &Game) -> Vec<Vec<Slot>> {
-        let alike = |a: Slot, b: Slot| {
-            let swap = |slot| [(a, b), (b, a)].into_iter().find(|pair| pair.0 == slot).map(|pair| Term::Var(pair.1));
-            self.last[a] == self.last[b]
-                && [&self.domain, &self.end].into_iter().all(|cond| tidy(cond) == tidy(&cond.substitute(&swap)))
-        };
+        let alike = |a: Slot, b: Slot| self.last[a] == self.last[b] && may_swap([&self.domain, &self.end], a, b);
         let mut groups = Vec::new();
         for declared in &game.symmetric {
             let mut left: Vec<Slot> =

@@ -122,11 +122,17 @@ fn facts(system: &[Linear], objective: &Linear) -> Vec<Linear> {
         facts.extend(moderate(high).map(|high| own.times(-1).offset(high)));
         if let Term::Binary(op, a, b) = &atom {
             let naturals = bounds.term(a).is_natural() && bounds.term(b).is_natural();
+            let at_least = |term: &Term, least: i64| bounds.term(term).low >= Some(least.into());
+            let (halves, positive) = (at_least(b, 2), [at_least(a, 1), at_least(b, 1)]);
             let (a, b) = (Linear::of(a), Linear::of(b));
             match (op, b.as_number()) {
                 (Binary::Div, Some(divisor @ 1..)) => {
                     let remainder = a.plus(-divisor, &own);
                     facts.extend([remainder.times(-1).offset(divisor - 1), remainder]);
+                }
+                (Binary::Div, _) if naturals && halves => facts.push(a.plus(-2, &own)),
+                (Binary::Mod, None) if naturals && positive[1] => {
+                    facts.extend([a.minus(&own), b.minus(&own).offset(-1)])
                 }
                 (Binary::Div | Binary::Mod, _) if naturals => facts.push(a.minus(&own)),
                 (Binary::And, _) if naturals => facts.extend([a.minus(&own), b.minus(&own)]),
