@@ -28,14 +28,16 @@ def build() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet", "-p", "grundy-cli"], cwd=ROOT, check=True)
 
 
-def run(command: Sequence[str | Path]) -> Run:
-    """Runs a command and measures its wall time and peak resident memory.
+def run(command: Sequence[str | Path], given: str = "") -> Run:
+    """Runs a command on an input, and measures its wall time and peak resident memory.
 
     A child starts as a copy of this interpreter, so no peak below that of the interpreter (about 15 MB) can be seen.
     """
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+    with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        source.write(given.encode())
+        source.seek(0)
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, cwd=ROOT)
+        process = subprocess.Popen(command, stdin=source, stdout=out, stderr=err, cwd=ROOT)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -103,6 +103,7 @@ class Solution(Answer):
     basis: Literal["search", "theorem"]
     winning_moves: tuple[Move, ...]
     more_moves: bool
+    exhaustive: bool = True
 
     @classmethod
     def _read(cls, answer: Json) -> Self:
@@ -217,16 +218,20 @@ class Period(Answer):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Count(Answer):
-    """The answer of `count`. `count` is `math.inf` where that is proved."""
+    """The answer of `count`. `count` is `math.inf` where that is proved. `by` has a count for each value."""
 
     count: int | float
     sum: int | None
     basis: Literal["theorem", "table"]
+    by: dict[int, int | float] | None = None
 
     @classmethod
     def _read(cls, answer: Json) -> Self:
-        count = float("inf") if answer["count"] == "infinite" else integer(answer["count"])
-        return cls._of(answer, count=count, sum=_optional(answer["sum"]))
+        def count(group: Json) -> int | float:
+            return float("inf") if group["count"] == "infinite" else integer(group["count"])
+
+        by = {integer(group["value"]): count(group) for group in answer["by"]} if "by" in answer else None
+        return cls._of(answer, count=count(answer), sum=_optional(answer["sum"]), by=by)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

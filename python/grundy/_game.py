@@ -105,13 +105,14 @@ class Game:
         *position: Position,
         plus: Iterable[tuple[Game, Position]] = (),
         method: Method | None = None,
-        limit: int = 100,
+        limit: int | None = None,
         numeration: Numeration = None,
         **limits: Unpack[Limits],
     ) -> Solution:
         """Who wins `solve(3, 5)`, `solve("10^100")` or the sum `solve((1, 2), (3, 5))`, and up to `limit` ways to.
 
         `plus` adds parts from other games. Without `method`, small positions are searched and large ones proved.
+        `limit` is 100 unless the sum has over 10,000 parts. The game keeps its tables and theorems for the next call.
         """
         return self.solve_many([position], plus=plus, method=method, limit=limit, numeration=numeration, **limits)[0]
 
@@ -121,16 +122,18 @@ class Game:
         *,
         plus: Iterable[tuple[Game, Position]] = (),
         method: Method | None = None,
-        limit: int = 100,
+        limit: int | None = None,
         numeration: Numeration = None,
         **limits: Unpack[Limits],
     ) -> Solutions:
-        """`solve` for each position, proving only once. The time limit is for each."""
+        """`solve` for each position. The time limit is for each."""
         if not arguments.is_collection(positions):
             raise TypeError(f"`positions` must be a collection of positions, not {type(positions).__name__}")
         own = [_read(self._native, position) for position in arguments.items(positions)]
         others = [(_native_of(game), _read(_native_of(game), position)) for game, position in plus]
-        found = _native.solve(self._in(numeration), own, others, method, bound("`limit`", limit), budget(limits, 60))
+        found = _native.solve(
+            self._in(numeration), own, others, method, optional_bound("`limit`", limit), budget(limits, 60)
+        )
         return [Solution._read(answer) for answer in json.loads(found)]
 
     def best_move(self, *position: Position, numeration: Numeration = None, **limits: Unpack[Limits]) -> Move | None:
@@ -234,24 +237,30 @@ class Game:
         variables: Names = (),
         to: Bounds = (),
         sum: str | None = None,
+        by: str | None = None,
         mod: int | None = None,
         heaps: int | None = None,
         unordered: bool = False,
+        won: bool = False,
         numeration: Numeration = None,
         **limits: Unpack[Limits],
     ) -> Count:
-        """Counts what `list` would give, and adds up the expression `sum` over it.
+        """Counts what `list` would give, in all and `by` the value of an expression, and adds up `sum` over it.
 
-        With `heaps`, it counts the lost sums of so many heaps of a one-heap game instead.
+        With `heaps`, it counts the lost sums of so many of those positions instead, or the `won` ones.
         """
         question = _question(where, variables, to)
-        if heaps is None and unordered:
-            raise InputError("`unordered` needs `heaps`")
+        if heaps is None and (unordered or won):
+            raise InputError(f"`{'unordered' if unordered else 'won'}` needs `heaps`")
+        if heaps is not None and by is not None:
+            raise InputError("`by` does not apply with `heaps`")
         if heaps is not None and (sum is not None or question[1]):
             raise InputError("`sum` and `variables` do not apply with `heaps`")
         modulus = None if mod is None else natural("`mod`", mod)
-        sums = None if heaps is None else (bound("`heaps`", heaps), unordered)
-        return Count._read(json.loads(self._in(numeration).count(question, sum, modulus, sums, budget(limits, 60))))
+        sums = None if heaps is None else (bound("`heaps`", heaps), unordered, won)
+        return Count._read(
+            json.loads(self._in(numeration).count(question, (sum, by), modulus, sums, budget(limits, 60)))
+        )
 
     def plot(
         self,

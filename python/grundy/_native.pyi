@@ -61,7 +61,12 @@ class Game:
         self, question: _Question, skip: int, limit: int | None, limits: Limits
     ) -> tuple[str, list[list[int]]]: ...
     def count(
-        self, question: _Question, sum: str | None, modulus: int | None, heaps: tuple[int, bool] | None, limits: Limits
+        self,
+        question: _Question,
+        terms: tuple[str | None, str | None],
+        modulus: int | None,
+        heaps: tuple[int, bool, bool] | None,
+        limits: Limits,
     ) -> str: ...
     def plot(
         self, to: list[int], show: str | None, at: list[tuple[str, int]], axes: list[str], limits: Limits
@@ -108,7 +113,7 @@ def solve(
     positions: list[_Position],
     plus: list[tuple[Game, _Position]],
     method: str | None,
-    limit: int,
+    limit: int | None,
     limits: Limits,
 ) -> str: ...
 def verify(certificate: bytes | _Path, about: Game | None, limits: Limits) -> str: ...

@@ -200,3 +200,21 @@ def test_doubts_are_warnings():
         assert grundy.load("nim").solve("1\u00a0200").position == ((1,), (200,))
     with pytest.warns(UserWarning, match="Walnut 8"):
         grundy.Game("position n where n <= 10**12\nmove (n - k) for k in 1..n").prove(export="walnut")
+
+
+def test_counts_of_won_sums_and_by_value():
+    assert grundy.load("wythoff").count(to=2, heaps=2, won=True).count == 54
+    assert grundy.load("subtract:1,2").count(to=9, by="G").by == {0: 4, 1: 3, 2: 3}
+    assert grundy.load("nim").count(by="min(n, 1)").by == {0: 1, 1: math.inf}
+    with pytest.raises(grundy.InputError, match="`won` needs `heaps`"):
+        grundy.load("nim").count(to=2, won=True)
+
+
+def test_a_loop_of_questions_shares_its_work():
+    game = grundy.load("wythoff")
+    with pytest.raises(grundy.LimitError):
+        game.solve(10**30, 10**30, memory_limit=20_000)
+    first = game.solve(10**30, 10**30)
+    # The theorem that could not be proved in so little memory is now at hand.
+    assert game.solve(10**30, 10**30, memory_limit=20_000) == first
+    assert game.solve(3, 4).grundy == 2

@@ -169,7 +169,7 @@ impl Context {
     }
 
     /// Prints an answer: as JSON if that was asked for, and otherwise as text.
-    pub fn print(&self, json: impl FnOnce() -> serde_json::Value, text: impl FnOnce() -> String) -> Result<()> {
+    pub fn print<J: ToString>(&self, json: impl FnOnce() -> J, text: impl FnOnce() -> String) -> Result<()> {
         self.clear_progress();
         let answer = if self.options.json { json().to_string() } else { text() };
         Ok(writeln!(anstream::stdout(), "{answer}")?)

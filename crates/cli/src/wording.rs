@@ -42,6 +42,7 @@ fn argument(argument: &Argument) -> String {
         Argument::Formula => "--where".into(),
         Argument::Variables => "--for".into(),
         Argument::Sum => "--sum".into(),
+        Argument::By => "--by".into(),
         Argument::Param(name) => format!("--set {name}"),
         other => other.to_string(),
     }

@@ -55,7 +55,7 @@ fn solve_gives_whole_positions_and_large_numbers_as_strings() {
     assert_eq!(large["position"], json!([["9007199254740993"], [9007199254740992u64]]));
 
     assert_eq!(answer("solve nim 2 --plus 0.77 10", 0)["outcome"], "P");
-    assert_eq!(answer("solve nim 7 7 7 --limit 2", 0)["more_moves"], true);
+    assert_eq!(answer("solve nim 5 6 7 --limit 2", 0)["more_moves"], true);
 }
 
 #[test]

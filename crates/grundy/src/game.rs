@@ -83,6 +83,11 @@ impl Game {
         Game { rules: Arc::new(rules), reading: None, numeration: None }
     }
 
+    /// Other rules, whose theorems are sought as this game's are.
+    pub(crate) fn with_rules(&self, rules: grundy_rules::Game) -> Game {
+        Game { numeration: self.numeration.clone(), ..Game::of(rules) }
+    }
+
     /// A handle on the rules, for what must stay bound to them.
     pub(crate) fn shared(&self) -> Arc<grundy_rules::Game> {
         self.rules.clone()

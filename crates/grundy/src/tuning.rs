@@ -91,7 +91,21 @@ pub const FEW_LEVELS: u64 = 8;
 pub const LARGE_COORDINATE: u64 = 1 << 10;
 /// A position in a box of at most so many cells is searched sooner than a theorem is found.
 pub const SMALL_POSITION: u128 = 1 << 22;
-/// Likewise, a query with at most so many tuples.
+/// The work for listing the winning moves of a large position, if one is asked for and if more are. One is always found.
+pub const LISTING: [u64; 2] = [100 * MS, 4000 * MS];
+/// Trying a move takes about so much work, if its target is soon solved.
+pub const MOVE: u64 = 1000;
+/// Listing moves earns work for a theorem that would spare it. With less, hardly any is proved.
+pub const EARNED_PROOF: u64 = 3 * MS;
+/// Below this heap, all the splits are tried as fast as the best are picked out.
+pub const FEW_SPLITS: u64 = 256;
+/// The best moves of a sum are sought in at least so many parts. All of 200,000 would take half a minute.
+pub const MANY_PARTS: usize = 500;
+/// A cell of a table takes about so much work, and a theorem that would spare the table may take as long.
+pub const CELL: u64 = 20;
+/// Automata count for so many values of a term, one by one: where a table could do it too, and where none could.
+pub const GROUPS: [usize; 2] = [1 << 10, 1 << 16];
+/// A query with at most so many tuples is run through sooner than a theorem is found.
 pub const SMALL_QUERY: u128 = 20_000;
 /// A misère sum is proved as one game only up to so many coordinates; with more, tables are too small to learn from.
 pub const SUM_COORDINATES: usize = 6;

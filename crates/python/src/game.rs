@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use grundy::{
     Budget, Error, Export, Goal, Int, Kind, Method, PeriodOptions, Position, ProveOptions, Query, Settings,
@@ -9,7 +10,7 @@ use grundy::{
 };
 use grundy_views::plot::{PlotOptions, Show, plot};
 use grundy_views::report::{ReportOptions, report};
-use grundy_views::{json, period, text, verification};
+use grundy_views::{json, period, solution, text, verification};
 use num_bigint::BigInt;
 use pyo3::prelude::*;
 use serde_json::{Value, json};
@@ -24,7 +25,7 @@ const GLIMPSE: u64 = 100;
 const NUMBER_BYTES: u128 = 160;
 
 #[pyclass(frozen, module = "grundy._native")]
-pub struct Game(grundy::Game);
+pub struct Game(grundy::Game, Mutex<Option<Solver<'static>>>);
 
 /// A position as it is typed, or its numbers.
 #[derive(FromPyObject)]
@@ -84,6 +85,23 @@ fn worded(mut answer: Value, words: &str) -> Value {
 }
 
 impl Game {
+    fn of(game: grundy::Game) -> Game {
+        Game(game, Mutex::default())
+    }
+
+    /// The solver that the last call left, if it is for these games, so that a loop of questions shares its work. It is
+    /// taken out while in use: another thread makes one of its own, and one that failed at a limit is dropped.
+    fn solver(&self, games: &[&grundy::Game]) -> Solver<'static> {
+        let kept = self.1.lock().ok().and_then(|mut kept| kept.take());
+        kept.filter(|solver| solver.is_for(games)).unwrap_or_else(|| Solver::new(games).detach())
+    }
+
+    fn keep(&self, solver: Solver<'static>) {
+        if let Ok(mut kept) = self.1.lock() {
+            *kept = Some(solver);
+        }
+    }
+
     fn shown(&self, show: Option<&str>) -> grundy::Result<Show> {
         let usual = if self.0.rules().offers_grundy() { Kind::Grundy } else { Kind::Outcome };
         show.map_or(Ok(Show::Values(usual)), |name| named("show", name, &Show::NAMES))
@@ -94,16 +112,16 @@ impl Game {
 impl Game {
     #[new]
     fn new(py: Python, name: &str, rules: &str, set: Vec<(String, String)>, misere: bool) -> PyResult<Game> {
-        call(py, Budget::default(), |_| grundy::Game::parse(name, rules, &Settings { set, misere }).map(Game))
+        call(py, Budget::default(), |_| grundy::Game::parse(name, rules, &Settings { set, misere }).map(Game::of))
     }
 
     #[staticmethod]
     fn open(py: Python, spec: &str, set: Vec<(String, String)>, misere: bool) -> PyResult<Game> {
-        call(py, Budget::default(), |_| grundy::Game::open(spec, &Settings { set, misere }).map(Game))
+        call(py, Budget::default(), |_| grundy::Game::open(spec, &Settings { set, misere }).map(Game::of))
     }
 
     fn with_numeration(&self, name: Option<&str>) -> PyResult<Game> {
-        self.0.clone().with_numeration(name).map(Game).map_err(crate::exception::exception)
+        self.0.clone().with_numeration(name).map(Game::of).map_err(crate::exception::exception)
     }
 
     fn other_reading(&self, position: &str) -> Option<String> {
@@ -244,16 +262,17 @@ impl Game {
         &self,
         py: Python,
         question: Question,
-        sum: Option<String>,
+        terms: (Option<String>, Option<String>),
         modulus: Option<BigInt>,
-        heaps: Option<(u64, bool)>,
+        heaps: Option<(u64, bool, bool)>,
         limits: &Limits,
     ) -> PyResult<String> {
         call(py, limits.budget(), |budget| {
             let mut query = question.query();
-            (query.sum, query.modulus) = (sum, modulus.map(Int::from));
+            ((query.sum, query.by), query.modulus) = (terms, modulus.map(Int::from));
+            query.won = heaps.is_some_and(|(_, _, won)| won);
             let count = match heaps {
-                Some((heaps, unordered)) => self.0.count_heaps(heaps, unordered, &query, budget)?,
+                Some((heaps, unordered, _)) => self.0.count_heaps(heaps, unordered, &query, budget)?,
                 None => self.0.count(&query, budget)?,
             };
             Ok(worded(json::count(&count), &text::count(&count, query.modulus.as_ref())).to_string())
@@ -285,14 +304,15 @@ impl Game {
     fn reply(&self, py: Python, position: Typed, limits: &Limits) -> PyResult<String> {
         call(py, limits.budget(), |budget| {
             let start = position.parts(&self.0, budget)?;
-            let best = self.0.play(&start, budget)?.advise(budget)?.best;
-            let answer = |best| worded(json::winning_move(&best), &text::winning_move(&self.0, &start, &best));
-            Ok(best.map_or(Value::Null, answer).to_string())
+            let mut play = self.0.play_with(self.solver(&[&self.0]), &start, budget)?;
+            let best = play.advise(budget)?.best;
+            self.keep(play.into_solver());
+            Ok(best.map_or(Value::Null, |best| solution::move_json(&self.0, &start, &best)).to_string())
         })
     }
 }
 
-/// Solves each of `positions` of the first game, with the parts in `plus` added. Theorems carry over from one to the next.
+/// Solves each of `positions` of the first game, with the parts in `plus` added.
 #[pyfunction]
 pub fn solve(
     py: Python,
@@ -300,36 +320,34 @@ pub fn solve(
     positions: Vec<Typed>,
     plus: Vec<(Py<Game>, Typed)>,
     method: Option<&str>,
-    limit: usize,
+    limit: Option<usize>,
     limits: &Limits,
 ) -> PyResult<String> {
     call(py, limits.endless(), |budget| {
         let (mut options, methods) =
             (SolveOptions::default(), [("search", Method::Search), ("theorem", Method::Theorem)]);
-        (options.method, options.limit) = (method.map(|name| named("method", name, &methods)).transpose()?, limit);
+        options.method = method.map(|name| named("method", name, &methods)).transpose()?;
+        if let Some(limit) = limit {
+            (options.limit, options.most_parts) = (limit, usize::MAX);
+        }
         let (mut games, mut extra) = (vec![&game.0], Vec::new());
         for (other, position) in &plus {
             let parts = position.parts(&other.get().0, &budget.with_time(limits.time))?;
             extra.extend(parts.into_iter().map(|part| (games.len(), part)));
             games.push(&other.get().0);
         }
-        let (mut solver, mut answers) = (Solver::new(&games), Vec::new());
+        let (mut solver, mut answers) = (game.solver(&games), Vec::new());
         for position in &positions {
             budget.check()?;
             let budget = budget.with_time(limits.time);
             let own = position.parts(&game.0, &budget)?.into_iter().map(|part| (0, part));
             let parts: Vec<(usize, Position)> = own.chain(extra.iter().cloned()).collect();
-            let solution = solver.solve_sum(&parts, &options, &budget)?;
+            let found = solver.solve_sum(&parts, &options, &budget)?;
             let of_parts: Vec<&grundy::Game> = parts.iter().map(|(game, _)| games[*game]).collect();
-            let mut answer = worded(json::solution(&solution), &text::solution(&of_parts, &solution));
-            let words =
-                |found: &grundy::WinningMove| text::winning_move(of_parts[found.part], &solution.position, found);
-            let moves = solution.winning_moves.iter().map(|found| worded(json::winning_move(found), &words(found)));
-            answer["winning_moves"] = moves.collect();
-            // As text, an answer takes a tenth of the room.
-            answers.push(serde_json::value::to_raw_value(&answer).expect("a JSON value can be written"));
+            answers.push(solution::json(&found, Some(&of_parts)));
         }
-        Ok(serde_json::to_string(&answers).expect("JSON texts can be joined"))
+        game.keep(solver);
+        Ok(format!("[{}]", answers.join(",")))
     })
 }
 

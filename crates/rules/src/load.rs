@@ -81,6 +81,17 @@ impl Game {
 
     /// Reads a formula, and optionally a term, whose free variables are `variables`, or else the coordinates.
     pub fn parse_query(&self, formula: &str, variables: &[String], term: Option<&str>) -> Result<Query> {
+        self.parse_query_as(formula, variables, term, Argument::Sum)
+    }
+
+    /// Likewise, where errors are to name the term as this argument.
+    pub fn parse_query_as(
+        &self,
+        formula: &str,
+        variables: &[String],
+        term: Option<&str>,
+        role: Argument,
+    ) -> Result<Query> {
         let names = if variables.is_empty() { &self.coordinates } else { variables };
         let listed = Source::of_argument(Argument::Variables, &names.join(", "));
         let mut list = parser::Parser::new(&listed, Span { start: 0, end: listed.text.len() })?;
@@ -90,7 +101,7 @@ impl Game {
         let positional = self.coordinates.iter().all(|coordinate| names.iter().any(|name| name.text == *coordinate));
         let mut variables = Vec::new();
         let formula = Source::of_argument(Argument::Formula, formula);
-        let term = term.map(|term| Source::of_argument(Argument::Sum, term));
+        let term = term.map(|term| Source::of_argument(role, term));
         let mut lowerer = |source| {
             let mut lowerer = Lowerer::new(&self.scope, source, Context::Claim);
             lowerer.sees_coordinates = positional;

@@ -75,6 +75,8 @@ pub enum Argument {
     Variables,
     /// The term that a query sums.
     Sum,
+    /// The term that a query counts by.
+    By,
     /// The value given to this param.
     Param(String),
 }
@@ -85,6 +87,7 @@ impl fmt::Display for Argument {
             Argument::Formula => f.write_str("formula"),
             Argument::Variables => f.write_str("variables"),
             Argument::Sum => f.write_str("sum"),
+            Argument::By => f.write_str("by"),
             Argument::Param(name) => write!(f, "param {name}"),
         }
     }

@@ -1,28 +1,11 @@
 //! Answers as JSON objects. Their fields are a promise: add to them, but change none.
 
-use grundy::{Finding, Int, Method, Proof, Solution, WinningMove};
+use grundy::{Finding, Int, Proof};
 use serde_json::{Value, json};
 
 /// An object of integers.
 pub(crate) fn named(values: &[(String, Int)]) -> Value {
     values.iter().map(|(name, value)| (name, json!(value))).collect()
-}
-
-/// One move.
-pub fn winning_move(found: &WinningMove) -> Value {
-    json!({"rule": found.rule, "with": named(&found.with), "to": found.to, "part": found.part})
-}
-
-/// The answer of `solve`.
-pub fn solution(solution: &Solution) -> Value {
-    json!({
-        "position": solution.position,
-        "outcome": format!("{:?}", solution.outcome),
-        "grundy": solution.grundy,
-        "basis": if solution.basis == Method::Search { "search" } else { "theorem" },
-        "more_moves": solution.more_moves,
-        "winning_moves": solution.winning_moves.iter().map(winning_move).collect::<Value>(),
-    })
 }
 
 /// The answer of `prove`.
@@ -68,9 +51,11 @@ pub fn basis(basis: grundy::Basis) -> &'static str {
 
 /// The answer of `count`.
 pub fn count(count: &grundy::Count) -> Value {
-    json!({
-        "count": count.count.as_ref().map_or(json!("infinite"), |count| json!(count)),
-        "sum": count.sum,
-        "basis": basis(count.basis),
-    })
+    let number = |count: &Option<Int>| count.as_ref().map_or(json!("infinite"), |count| json!(count));
+    let mut answer = json!({"count": number(&count.count), "sum": count.sum, "basis": basis(count.basis)});
+    if let Some(groups) = &count.by {
+        answer["by"] =
+            groups.iter().map(|group| json!({"value": group.value, "count": number(&group.count)})).collect();
+    }
+    answer
 }

@@ -9,11 +9,13 @@ mod markup;
 pub mod period;
 pub mod plot;
 pub mod report;
+pub mod solution;
 pub mod sweep;
 pub mod table;
 pub mod text;
 mod typeset;
 pub mod verification;
+mod words;
 
 pub use grid::grid;
 pub use typeset::{latex, mathml};

@@ -1,125 +1,11 @@
 //! Answers in words. They carry ANSI styles, which the writer drops where there is no terminal.
 
-use anstyle::{AnsiColor, Style};
-use grundy::{Evidence, Finding, Game, Goal, Int, Method, Outcome, Position, Proof, Solution, Verdict, WinningMove};
-use grundy_rules::{show_position, show_sum};
+use grundy::{Evidence, Finding, Game, Goal, Int, Outcome, Proof, Verdict};
+use grundy_rules::show_position;
 
-/// For what the eye should find first.
-pub const STRONG: Style = Style::new().bold();
-
-/// The verdict in its colour.
-pub fn verdict(verdict: Verdict) -> String {
-    let colour = match verdict {
-        Verdict::Proved => AnsiColor::Green,
-        Verdict::Refuted => AnsiColor::Red,
-        Verdict::Tested | Verdict::Unknown => AnsiColor::Yellow,
-    };
-    let style = colour.on_default().bold();
-    format!("{style}{verdict}{style:#}")
-}
-
-/// `chocolate (k = 3, misère)`, and how a code was read.
-pub fn title(game: &Game) -> String {
-    let params = game.params().into_iter().map(|(name, value)| format!("{name} = {value}"));
-    let notes: Vec<String> = params.chain(game.is_misere().then(|| "misère".to_owned())).collect();
-    if notes.is_empty() { game.name().to_owned() } else { format!("{} ({})", game.name(), notes.join(", ")) }
-}
-
-/// `N: the player to move wins`.
-pub fn outcome(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::P => "P: the player to move loses",
-        Outcome::N => "N: the player to move wins",
-    }
-}
-
-fn assignments(values: &[(String, Int)]) -> String {
-    values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
-}
-
-/// What a move does, in words: `take 13`, `take 2 from b`, `take 3 from a and b`.
-fn action(game: &Game, from: &Position, parts: &[Position]) -> Option<String> {
-    if let ([heap], [] | [_, _, ..]) = (&from[..], parts) {
-        let taken = heap - &parts.iter().flatten().sum::<Int>();
-        return (!taken.is_negative()).then(|| match parts {
-            [] => "take it all".to_owned(),
-            _ if taken.is_zero() => "split it".to_owned(),
-            _ => format!("take {taken} and split the rest"),
-        });
-    }
-    let [to] = parts else { return None };
-    let mut changes: Vec<(&str, Int)> = (game.coordinates().iter().zip(from.iter().zip(to)))
-        .map(|(name, (before, after))| (name.as_str(), before - after))
-        .collect();
-    // Where `start` names an opening by one number, the other coordinates only keep track of the last move.
-    let one_heap = from.len() == 1 || game.rules().start_arity() == Some(1) && from[0] > to[0];
-    changes.truncate(if one_heap { 1 } else { from.len() });
-    changes.retain(|(_, taken)| !taken.is_zero());
-    let phrase = |run: &[(&str, Int)]| {
-        let names = run.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" and ");
-        let (verb, preposition) = if run[0].1.is_negative() { ("add", "to") } else { ("take", "from") };
-        if one_heap {
-            format!("{verb} {}", run[0].1.abs())
-        } else {
-            format!("{verb} {} {preposition} {names}", run[0].1.abs())
-        }
-    };
-    Some(changes.chunk_by(|a, b| a.1 == b.1).map(phrase).collect::<Vec<_>>().join(", "))
-}
-
-/// `take 2 from b, reaching (4, 4)`. `game` is that of the part moved in.
-pub fn winning_move(game: &Game, position: &[Position], found: &WinningMove) -> String {
-    let left = &found.to[found.part..found.to.len() + found.part + 1 - position.len()];
-    let from = &position[found.part];
-    let place = if position.len() > 1 { format!("in {}, ", show_position(from)) } else { String::new() };
-    let what = action(game, from, left).unwrap_or_else(|| {
-        let with = if found.with.is_empty() { String::new() } else { format!(" with {}", assignments(&found.with)) };
-        format!("play rule {}{with}", found.rule)
-    });
-    format!("{place}{what}, reaching {}", show_sum(&found.to))
-}
-
-/// The answer of `solve`. `games` has the game of each part.
-pub fn solution(games: &[&Game], solution: &Solution) -> String {
-    let value = solution.grundy.as_ref().map_or(String::new(), |value| format!(" Its Grundy value is {value}."));
-    let mut lines = vec![solution_head(games, solution) + &value];
-    let count = solution.winning_moves.len();
-    match (count, solution.more_moves) {
-        (0, false) if solution.outcome == Outcome::N => {
-            lines.push("There is no move, and under misère play that wins.".to_owned())
-        }
-        (0, _) => {}
-        (1, false) => lines.push("The only winning move:".to_owned()),
-        (_, false) => lines.push(format!("The {count} winning moves:")),
-        (_, true) => lines.push(format!("The first {count} winning moves (--limit shows more):")),
-    }
-    lines.extend(
-        solution
-            .winning_moves
-            .iter()
-            .map(|found| format!("  {}", winning_move(games[found.part], &solution.position, found))),
-    );
-    lines.push(format!("Found by {}.", if solution.basis == Method::Search { "search" } else { "a proved theorem" }));
-    lines.join("\n")
-}
-
-fn solution_head(games: &[&Game], solution: &Solution) -> String {
-    let parts: Vec<(&&Game, &Position)> = games.iter().zip(&solution.position).collect();
-    let run = |run: &[(&&Game, &Position)]| {
-        format!("{} {}", title(run[0].0), show_sum(&run.iter().map(|(_, part)| (*part).clone()).collect::<Vec<_>>()))
-    };
-    let named: Vec<String> = parts.chunk_by(|a, b| std::ptr::eq(*a.0, *b.0)).map(run).collect();
-    format!("{} is {STRONG}{}{STRONG:#}.", named.join(" + "), outcome(solution.outcome))
-}
-
-/// The answer of `solve` on one line, with the first winning move.
-pub fn solution_line(games: &[&Game], solution: &Solution) -> String {
-    let first = solution
-        .winning_moves
-        .first()
-        .map(|found| format!("; {}", winning_move(games[found.part], &solution.position, found)));
-    format!("{} is {}{}", show_sum(&solution.position), outcome(solution.outcome), first.unwrap_or_default())
-}
+pub use crate::solution::winning_move;
+use crate::words::assignments;
+pub use crate::words::{STRONG, outcome, title, verdict};
 
 /// What the goal's positions are called.
 pub fn subject(goal: Goal) -> String {
@@ -235,8 +121,18 @@ pub fn count(count: &grundy::Count, modulus: Option<&Int>) -> String {
         format!("{STRONG}{value}{STRONG:#}{}", modulus.map_or(String::new(), |modulus| format!(" (mod {modulus})")))
     };
     let how_many = count.count.as_ref().map_or(format!("{STRONG}infinite{STRONG:#}"), show);
+    let groups = count.by.as_deref().unwrap_or_default();
+    let width = groups.iter().map(|group| group.value.to_string().len()).max().unwrap_or(0);
+    let row = |group: &grundy::Group| {
+        format!(
+            "{:>width$}: {}\n",
+            group.value.to_string(),
+            group.count.as_ref().map_or("infinite".to_owned(), Int::to_string)
+        )
+    };
+    let rows: String = groups.iter().map(row).collect();
     let sum = count.sum.as_ref().map_or(String::new(), |sum| format!("sum: {}\n", show(sum)));
-    format!("count: {how_many}\n{sum}{}", basis(count.basis))
+    format!("{rows}count: {how_many}\n{sum}{}", basis(count.basis))
 }
 
 /// The pattern as a claim that `check` accepts.

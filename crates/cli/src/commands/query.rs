@@ -110,7 +110,7 @@ impl List {
 /// Count the positions that satisfy a formula, and sum over them
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  grundy count wythoff --where \"P and a <= b <= 10**18\" --sum \"a + b\" --mod 10^9+7\n  grundy count kayles --heaps 3 --to 1000 --unordered"
+    after_help = "Examples:\n  grundy count wythoff --where \"P and a <= b <= 10**18\" --sum \"a + b\" --mod 10^9+7\n  grundy count kayles --heaps 3 --to 1000 --unordered\n  grundy count kayles --to 10^18 --by G"
 )]
 pub struct Count {
     #[command(flatten)]
@@ -118,21 +118,27 @@ pub struct Count {
     /// Also sum this expression
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     sum: Option<String>,
-    /// Give the count and the sum modulo M
+    /// Give a count for each value of this expression
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    by: Option<String>,
+    /// Give the counts and the sum modulo M
     #[arg(long = "mod", value_name = "M", value_parser = number)]
     modulus: Option<Int>,
-    /// Count the lost sums of K heaps of a one-heap game, each from 0 to --to and satisfying --where
-    #[arg(long, value_name = "K", value_parser = bound, conflicts_with_all = ["sum", "variables"])]
+    /// Count the lost sums of K heaps or other positions, each within --to and satisfying --where
+    #[arg(long, value_name = "K", value_parser = bound, conflicts_with_all = ["sum", "by", "variables"])]
     heaps: Option<u64>,
     /// With --heaps: the order of the heaps does not matter
     #[arg(long, requires = "heaps")]
     unordered: bool,
+    /// With --heaps: count the won sums instead
+    #[arg(long, requires = "heaps")]
+    won: bool,
 }
 
 impl Count {
     pub fn run(self, context: &Context) -> Result {
         let (game, mut query) = (context.game(&self.question.game)?, self.question.query());
-        (query.sum, query.modulus) = (self.sum, self.modulus);
+        (query.sum, query.by, query.modulus, query.won) = (self.sum, self.by, self.modulus, self.won);
         let budget = context.budget(SECONDS);
         let count = match self.heaps {
             Some(heaps) => game.count_heaps(heaps, self.unordered, &query, &budget)?,

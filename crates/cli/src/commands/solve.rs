@@ -1,7 +1,7 @@
 //! `grundy solve`.
 
 use grundy::{Budget, Error, Game, Method, Position, Settings, SolveOptions, Solver};
-use grundy_views::{json, text};
+use grundy_views::solution;
 
 use crate::context::Context;
 use crate::exit::{Exit, Failure, Result, note};
@@ -25,9 +25,9 @@ pub struct Solve {
     /// Force a method [default: search small positions, prove a theorem for large ones]
     #[arg(long, value_parser = ["search", "theorem"])]
     method: Option<String>,
-    /// List at most N winning moves
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    limit: usize,
+    /// List at most N winning moves [default: 100, and fewer in a sum of over 10,000 parts]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
 }
 
 const SECONDS: u64 = 60;
@@ -44,16 +44,22 @@ impl Solve {
         }
         let mut options = SolveOptions::default();
         options.method = self.method.map(|method| if method == "search" { Method::Search } else { Method::Theorem });
-        options.limit = self.limit;
+        if let Some(limit) = self.limit {
+            (options.limit, options.most_parts) = (limit, usize::MAX);
+        }
+        if self.position == ["-"] && !context.options.json {
+            // A line has room for one move, and none for a value.
+            (options.limit, options.wants_grundy) = (options.limit.min(1), false);
+        }
         let games: Vec<&Game> = games.iter().collect();
         let mut solver = Solver::new(&games);
         let mut answer = |typed: &str, place: &str, budget: &Budget| {
             let own = context.position(games[0], typed, place, budget)?.into_iter().map(|part| (0, part));
             let parts: Vec<(usize, Position)> = own.chain(extra.iter().cloned()).collect();
-            let solution = solver.solve_sum(&parts, &options, budget)?;
+            let found = solver.solve_sum(&parts, &options, budget)?;
             let of_parts: Vec<&Game> = parts.iter().map(|(game, _)| games[*game]).collect();
-            let words = if place.is_empty() { text::solution } else { text::solution_line };
-            context.print(|| json::solution(&solution), || words(&of_parts, &solution))
+            let words = if place.is_empty() { solution::text } else { solution::line };
+            context.print(|| solution::json(&found, None), || words(&of_parts, &found))
         };
         if self.position != ["-"] {
             return answer(&self.position.join(" "), "", &budget).map(|()| Exit::Answered);

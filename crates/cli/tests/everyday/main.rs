@@ -5,6 +5,7 @@ mod inputs;
 mod limits;
 mod outputs;
 mod proving;
+mod sizes;
 
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -27,6 +27,8 @@ pub struct Request {
     /// A formula to try first.
     pub hint: Option<Arc<ClosedForm>>,
     pub wants_formula: bool,
+    /// Whether a guess is of no use, so that the search ends at once where none could be proved.
+    pub needs_proof: bool,
 }
 
 type Found = Result<Arc<Theorem>, Setback>;
@@ -142,6 +144,7 @@ impl Study {
         let founded = match self.well_founded(request.region.as_ref(), budget)? {
             Err(Hindrance::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
             _ if !self.game.offers_grundy() => return Ok(Err(Hindrance::MisereSplits.into())),
+            Err(cause) if request.needs_proof && self.searcher.heap.is_none() => return Ok(Err(cause.into())),
             founded => founded,
         };
         let game = founded.as_ref().map_or(&self.game, |founded| founded.game()).clone();

@@ -72,8 +72,14 @@ impl Heap {
 
     /// The value of a heap by whichever comes first, and whether that is the period.
     pub fn value(&mut self, heap: &Int, budget: &Budget) -> Result<(Int, bool)> {
-        if index(heap) >= self.sequence.values().len() {
-            self.advance(index(heap).saturating_add(1).min(Sequence::LONGEST), budget)?;
+        let known = self.sequence.values().len();
+        if index(heap) >= known {
+            // Each advance looks through all the values for a period, so it must not be by one heap at a time.
+            let run =
+                self.advance(index(heap).saturating_add(1).max(known + known / 32).min(Sequence::LONGEST), budget);
+            if index(heap) >= self.sequence.values().len() {
+                run?;
+            }
         }
         match self.proved.as_ref().filter(|_| index(heap) >= self.sequence.values().len()) {
             Some(proved) => Ok((proved.grundy(heap), true)),

@@ -5,7 +5,7 @@ use grundy_rules::eval::Oracle;
 use grundy_rules::ir::{Measure, Outcome};
 use grundy_rules::take_break::TakeBreak;
 use grundy_rules::{Budget, Game, Int, Position, Result};
-use grundy_tables::Solver;
+use grundy_tables::{Kind, Lister, Solver};
 
 use super::heap::Heap;
 
@@ -19,6 +19,11 @@ pub struct Searcher {
     splits: bool,
     /// The least heap that is a position.
     least: u64,
+    /// What lists moves by name, once that has been needed, and the work that it has taken.
+    pub lister: Option<Box<Lister>>,
+    pub listing: u64,
+    /// Once a Grundy value has been sought in passing, the fewest bits of a position at which that failed.
+    pub glanced: Option<u64>,
 }
 
 impl Searcher {
@@ -35,12 +40,32 @@ impl Searcher {
             least: rules.as_ref().map_or(0, |rules| rules.least),
             misere: rules.filter(|rules| rules.misere).map(Misere::new),
             splits: game.splits(),
+            lister: None,
+            listing: 0,
+            glanced: None,
         }
     }
 
     pub fn set_budget(&mut self, budget: &Budget) {
         self.general.set_budget(budget);
         self.budget = budget.clone();
+    }
+
+    /// See [`Solver::hasten`].
+    pub fn hasten(&mut self, hasty: bool) {
+        self.general.hasten(hasty);
+    }
+
+    pub fn leaps(&self, position: &[Int]) -> bool {
+        self.general.leaps(position)
+    }
+
+    /// The value of a position, if it is at hand.
+    pub fn known(&self, kind: Kind, position: &[Int]) -> Option<u64> {
+        let Some(heap) = self.heap.as_ref().filter(|_| self.splits) else { return self.general.known(kind, position) };
+        let (values, index) = (heap.sequence().values(), usize::try_from(position[0].to_u64()?).ok()?);
+        (index < values.len())
+            .then(|| u64::from(values.at(index)).min(if kind == Kind::Outcome { 1 } else { u64::MAX }))
     }
 
     pub fn grundy(&mut self, position: &[Int]) -> Result<u64> {

@@ -72,7 +72,8 @@ impl ProofEvidence for Automatic {
 
     fn moves(&self, position: &[Int], aim: Option<&Int>, most: usize, budget: &Budget) -> Result<Vec<Move>> {
         let automata = || Ok(self.automata.clone());
-        self.strategies.of(self.founded.subject().0, aim, automata, budget)?.moves(position, aim, most, budget)
+        let game = self.founded.subject().0;
+        self.strategies.of(game, aim, automata, budget)?.moves(game, position, aim, most, budget)
     }
 
     fn ranking(&self) -> Vec<Expr> {

@@ -1,5 +1,6 @@
 //! What every kind of proof must be able to do.
 
+use std::cmp::Reverse;
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
@@ -7,11 +8,13 @@ use std::sync::Arc;
 use grundy_automata::Numeration;
 use grundy_heaps::Pattern;
 use grundy_rules::ast::Expr;
-use grundy_rules::{Budget, Int, Move, Position, Result};
+use grundy_rules::{Budget, Game, Int, Move, Position, Result};
+use rustc_hash::FxHashSet;
 
 use crate::formula::ClosedForm;
 use crate::goal::Goal;
 use crate::logic::Automata;
+use crate::tuning;
 
 /// Why a theorem is true. A type that implements this can be made only by a proof, and answers from what it proved.
 pub trait ProofEvidence: Debug + Send + Sync + RefUnwindSafe {
@@ -49,13 +52,19 @@ pub trait ProofEvidence: Debug + Send + Sync + RefUnwindSafe {
     }
 }
 
-/// Sorts by falling total, merges equal targets in favour of the earlier, and keeps the first `most`.
-pub fn keep_largest<T>(moves: &mut Vec<T>, most: usize, target: fn(&T) -> &Vec<Position>) {
-    moves.sort_by_cached_key(|found| {
-        (std::cmp::Reverse(target(found).iter().flatten().sum::<Int>()), target(found).clone())
+/// Sorts by falling total, and keeps the first `most`. Of moves to the same parts in any order, it keeps the first.
+pub fn keep_largest(game: &Game, moves: &mut Vec<Move>, most: usize, budget: &Budget) {
+    moves.sort_by_cached_key(|found| (Reverse(found.parts.iter().flatten().sum::<Int>()), found.parts.clone()));
+    // Where moves split, an empty heap is as good as none.
+    let (empty, mut seen) = (vec![Int::ZERO; game.dimension()], FxHashSet::default());
+    let is_left = game.splits() && moves.iter().any(|found| found.parts.contains(&empty));
+    let is_nothing = is_left && game.moves(&empty, &budget.with_work(tuning::MS)).is_ok_and(|moves| moves.is_empty());
+    moves.retain(|found| {
+        let mut parts: Vec<Position> =
+            found.parts.iter().filter(|part| !is_nothing || **part != empty).cloned().collect();
+        parts.sort();
+        seen.len() < most && seen.insert(parts)
     });
-    moves.dedup_by(|later, earlier| target(later) == target(earlier));
-    moves.truncate(most);
 }
 
 pub fn spaced<T: ToString>(items: impl IntoIterator<Item = T>) -> String {

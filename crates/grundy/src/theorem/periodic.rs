@@ -1,6 +1,6 @@
 //! Evidence by a periodicity theorem for take-and-break games.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use grundy_automata::Numeration;
 use grundy_heaps::{Argument, Pattern, ProvedPeriod};
@@ -13,7 +13,7 @@ use super::statement::Theorem;
 use super::strategy::{Naming, Strategies};
 use crate::formula::{self, ClosedForm};
 use crate::goal::Goal;
-use crate::logic::{Automata, Translator, limited};
+use crate::logic::{self, Automata, Translator, limited};
 use crate::table::Heap;
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,9 @@ pub struct Periodic {
     proved: Arc<ProvedPeriod>,
     automata: Option<Automata>,
     strategies: Strategies,
+    /// The largest value before the end of the first period.
+    top: u32,
+    namings: OnceLock<Arc<Vec<Naming>>>,
 }
 
 impl Periodic {
@@ -30,7 +33,8 @@ impl Periodic {
     pub fn theorem(game: &Arc<Game>, heap: &Heap) -> Option<Theorem> {
         let (rules, proved) =
             (TakeBreak::of(game).filter(|own| own == heap.sequence().rules())?, heap.proved()?.clone());
-        Some(Periodic { game: game.clone(), rules, proved, automata: None, strategies: Strategies::default() }.stated())
+        let (top, strategies, namings) = (proved.values().iter().max()?, Strategies::default(), OnceLock::new());
+        Some(Periodic { game: game.clone(), rules, proved, automata: None, strategies, top, namings }.stated())
     }
 
     fn stated(self) -> Theorem {
@@ -58,16 +62,26 @@ impl Periodic {
             }
         }
         let mut moves = limited(&Numeration::binary(), budget, |arithmetic| {
+            if self.namings.get().is_none() {
+                let instances = Translator::new(arithmetic, game, None)?.instances()?.into_iter();
+                let namings = instances.map(|instance| Naming::new(game, instance, arithmetic));
+                let _made_meanwhile = self.namings.set(Arc::new(namings.collect::<logic::Result<_>>()?));
+            }
             let mut moves = Vec::new();
-            for instance in Translator::new(arithmetic, game, None)?.instances()? {
-                let naming = Naming::new(game, instance, arithmetic)?;
-                for parts in leaves.iter().flat_map(|heaps| arrangements(heaps, naming.parts(), rules.least == 0)) {
-                    moves.extend(naming.leaving(heap, &parts, arithmetic)?);
+            for naming in self.namings.get().into_iter().flat_map(|namings| namings.iter()) {
+                for heaps in &leaves {
+                    // The least arrangement that the rule has stands for all.
+                    for parts in arrangements(heaps, naming.parts(), rules.least == 0) {
+                        if let Some(found) = naming.leaving(heap, &parts, arithmetic)? {
+                            moves.push(found);
+                            break;
+                        }
+                    }
                 }
             }
             Ok(moves)
         })?;
-        keep_largest(&mut moves, most, |found| &found.parts);
+        keep_largest(game, &mut moves, most, budget);
         Ok(moves)
     }
 }
@@ -82,6 +96,12 @@ impl ProofEvidence for Periodic {
     }
 
     fn moves(&self, position: &[Int], aim: Option<&Int>, most: usize, budget: &Budget) -> Result<Vec<Move>> {
+        // In a long sum most parts have no winning move, and this is the quickest way to see it.
+        let Pattern { preperiod, period, saltus } = self.proved.pattern();
+        let turns = (&position[0] - &(preperiod + 1).into()).div_mod(&period.into()).unwrap_or_default().0;
+        if !self.game.splits() && aim > Some(&(turns.max(Int::ZERO) * saltus.into() + self.top.into())) {
+            return Ok(Vec::new());
+        }
         if self.rules.families.iter().all(|family| family.last.is_some()) {
             return self.bounded_moves(&position[0], aim.unwrap_or(&Int::ZERO), most, budget);
         }
@@ -90,7 +110,7 @@ impl ProofEvidence for Periodic {
             let theorem = limited(&Numeration::binary(), budget, |own| self.clone().stated().compiled(goal, own))?;
             theorem.automata().cloned().ok_or_else(|| Error::reach("the period has no automaton"))
         };
-        self.strategies.of(&self.game, aim, automata, budget)?.moves(position, aim, most, budget)
+        self.strategies.of(&self.game, aim, automata, budget)?.moves(&self.game, position, aim, most, budget)
     }
 
     fn ranking(&self) -> Vec<Expr> {
@@ -145,5 +165,7 @@ fn arrangements(heaps: &[Int], parts: usize, empty: bool) -> Vec<Vec<Int>> {
         let with = |old: &Vec<Int>, at: usize| [&old[..at], std::slice::from_ref(heap), &old[at..]].concat();
         all = all.iter().flat_map(|old| (0..=old.len()).map(move |at| with(old, at))).collect();
     }
+    all.sort();
+    all.dedup();
     all
 }

@@ -74,13 +74,20 @@ impl Strategies {
 
 impl Strategy {
     /// The `most` moves that reach the aim and leave the largest total.
-    pub fn moves(&self, position: &[Int], aim: Option<&Int>, most: usize, budget: &Budget) -> Result<Vec<Move>> {
+    pub fn moves(
+        &self,
+        game: &Game,
+        position: &[Int],
+        aim: Option<&Int>,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Move>> {
         let values = naturals(&[position, aim.cloned().as_slice()].concat());
         let (known, mut moves): (Vec<_>, _) = (self.given.iter().copied().zip(values).collect(), Vec::new());
         for family in &self.families {
             moves.extend(limited(&self.numeration, budget, |arithmetic| Ok(family.moves(&known, most, arithmetic)?))?);
         }
-        keep_largest(&mut moves, most, |found| &found.parts);
+        keep_largest(game, &mut moves, most, budget);
         Ok(moves)
     }
 }
@@ -114,13 +121,17 @@ impl Family {
     ) -> grundy_automata::Result<Vec<Move>> {
         let free: Vec<Var> =
             self.naming.instance.targets.iter().copied().filter(|&var| Some(var) != self.total).collect();
-        let mut moves = Vec::new();
+        let (mut moves, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         let mut with_total = |mut known: Vec<(Var, BigUint)>| {
             let given = known.len();
             section(&self.wins, &known, arithmetic).tuples(&free, &mut |targets| {
                 known.truncate(given);
                 known.extend(free.iter().copied().zip(targets));
-                moves.extend(self.naming.name(&known, arithmetic)?);
+                if let Some(found) = self.naming.name(&known, arithmetic)? {
+                    let mut parts = found.parts.clone();
+                    parts.sort();
+                    moves.extend(seen.insert(parts).then_some(found));
+                }
                 Ok(if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
             })
         };

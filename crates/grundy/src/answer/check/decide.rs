@@ -90,6 +90,7 @@ fn requests(game: &Game, statement: &Statement) -> Vec<Request> {
         goal,
         region: region.clone(),
         numeration: numeration.clone(),
+        needs_proof: false,
         needs_automata: true,
         hint: statement.hint.clone(),
         wants_formula: false,

@@ -44,7 +44,17 @@ const REMOTENESS_CELLS: u64 = 1 << 14;
 impl Game {
     /// Starts a game from a sum of positions, as [`Game::position`] gives it. Fails if that cannot be solved.
     pub fn play(&self, position: &[Position], budget: &Budget) -> Result<Match<'_>> {
-        let mut solver = self.solver();
+        self.play_with(self.solver(), position, budget)
+    }
+
+    /// Likewise, with a solver of this game that may know something already.
+    #[doc(hidden)]
+    pub fn play_with<'a>(
+        &'a self,
+        mut solver: Solver<'a>,
+        position: &[Position],
+        budget: &Budget,
+    ) -> Result<Match<'a>> {
         solver.solve(position, &SolveOptions { limit: 1, ..SolveOptions::default() }, budget)?;
         Ok(Match {
             game: self,
@@ -58,6 +68,12 @@ impl Game {
 }
 
 impl Match<'_> {
+    /// Its solver, for the next match.
+    #[doc(hidden)]
+    pub fn into_solver(self) -> Solver<'static> {
+        self.solver.detach()
+    }
+
     /// The parts of the position.
     pub fn position(&self) -> &[Position] {
         &self.position
@@ -135,7 +151,8 @@ impl Match<'_> {
     }
 
     fn distinct_parts(&self) -> Vec<usize> {
-        (0..self.position.len()).filter(|&index| !self.position[..index].contains(&self.position[index])).collect()
+        let mut seen = rustc_hash::FxHashSet::default();
+        (0..self.position.len()).filter(|&index| seen.insert(&self.position[index])).collect()
     }
 
     /// The first of the moves that reach each sum.

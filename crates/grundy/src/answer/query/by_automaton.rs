@@ -9,10 +9,11 @@ use grundy_rules::{Budget, Error, Int, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, Zero};
 
-use super::problem::{FEW, Problem, Visit};
+use super::problem::{FEW, Group, Problem, Visit};
 use crate::answer::check::{Statement, with_theorems};
 use crate::logic::{self, Mode, Obstacle, Translator, coordinates, integer, limited, section};
 use crate::search::{Setback, Study};
+use crate::tuning;
 
 pub struct Solutions {
     numeration: Numeration,
@@ -41,6 +42,10 @@ fn lift(formula: &Formula, constants: &mut Vec<(Var, BigUint)>, translator: &mut
         }
     };
     formula.map(&mut lifted, &|var| var)
+}
+
+fn undefined() -> Error {
+    Error::input("the expression takes `G` of a tuple that is no position")
 }
 
 impl Solutions {
@@ -90,7 +95,7 @@ impl Solutions {
         };
         let summed = match &query.term {
             Some(term) if !translator.is_exact(Node::Term(term)) => return Ok(None),
-            Some(term) => Some(match translator.linear(term)? {
+            Some(term) => Some(match translator.linear(term)?.filter(|_| !problem.is_grouped) {
                 Some(form) => (relation.clone(), form),
                 None => {
                     let [above, below] = [translator.fresh(), translator.fresh()];
@@ -138,24 +143,41 @@ impl Solutions {
         if !Arc::ptr_eq(relation, &self.relation)
             && tally.as_ref().map(|tally| tally.count.clone().into()) != self.count(budget)?
         {
-            return Err(Error::input("the sum takes `G` of a tuple that is no position"));
+            return Err(undefined());
         }
         Ok(tally.map(|tally| (tally.sum + tally.count * form.constant()).into()))
     }
 
-    /// Each value of the first variable with its finite number of solutions; `None` if it has more than `most` values.
-    pub fn counts_by_first(&self, most: usize, budget: &Budget) -> Result<Option<Vec<(u64, BigInt)>>> {
-        self.within(budget, |arithmetic| {
-            let (whole, mut counts) = (self.section(&self.relation, arithmetic), Vec::new());
-            let flow = whole.values(self.vars[0], false, &mut |value| {
-                let count = whole.clone().with(self.vars[0], &value).tally(&[])?.map(|tally| tally.count);
-                let entry = u64::try_from(value).ok().zip(count).filter(|_| counts.len() < most);
-                let Some(entry) = entry else { return Ok(ControlFlow::Break(())) };
-                counts.push(entry);
-                Ok(ControlFlow::Continue(()))
-            })?;
-            Ok(flow.is_continue().then_some(counts))
-        })
+    /// For a grouped problem, each value of the term with its solutions; `None` if there are too many values.
+    pub fn groups(&self, problem: &Problem, budget: &Budget) -> Result<Option<Vec<Group>>> {
+        let Some((relation, form)) = &self.summed else { return Ok(None) };
+        let most = tuning::GROUPS[usize::from(!problem.is_tabular())];
+        let groups = self.within(budget, |arithmetic| {
+            // The term is the difference of two tracks, of which one is 0.
+            let (whole, mut values) = (self.section(relation, arithmetic), Vec::new());
+            for (var, sign) in form.terms() {
+                let flow = whole.values(*var, false, &mut |size| {
+                    values.push(BigInt::from(size) * sign);
+                    Ok(if values.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+                })?;
+                if flow.is_break() {
+                    return Ok(None);
+                }
+            }
+            values.sort();
+            values.dedup();
+            let mut groups = Vec::new();
+            for value in values {
+                let size = |sign: &BigInt| (&value * sign).max(BigInt::zero()).into_parts().1;
+                let own = form.terms().iter().fold(whole.clone(), |own, (var, sign)| own.with(*var, &size(sign)));
+                groups.push(Group { count: own.tally(&[])?.map(|tally| tally.count.into()), value: value.into() });
+            }
+            groups.retain(|group| group.count != Some(Int::ZERO));
+            Ok(Some(groups))
+        })?;
+        let Some(groups) = groups else { return Ok(None) };
+        let total = groups.iter().try_fold(Int::ZERO, |total, group| Some(&total + group.count.as_ref()?));
+        if total == self.count(budget)? { Ok(Some(groups)) } else { Err(undefined()) }
     }
 
     pub fn each(&self, skip: &Int, budget: &Budget, visit: Visit) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The choice between automata and tables, and the lists and counts that either gives.
+//! The choice between automata and tables, and the lists that either gives.
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
@@ -7,22 +7,22 @@ use grundy_rules::{Budget, Error, Int, Limit, Remedy, Result};
 
 use super::by_automaton::Solutions;
 use super::by_table;
-use super::problem::{Basis, Count, Problem, Query, check_modulus, reduced};
+use super::problem::{Basis, Problem, Query};
 use crate::search::Study;
 use crate::{Game, tuning};
 
 /// The solutions of a [`Query`], ready to be listed.
 pub struct Listing<'a> {
     game: PhantomData<&'a Game>,
-    study: Study,
-    problem: Problem,
-    automaton: Option<Solutions>,
+    pub(super) study: Study,
+    pub(super) problem: Problem,
+    pub(super) automaton: Option<Solutions>,
 }
 
 impl<'a> Listing<'a> {
     /// Chooses the method. With `streams`, a table will do although the first variable has no bound.
-    fn new(game: &'a Game, query: &Query, streams: bool, budget: &Budget) -> Result<Listing<'a>> {
-        let (mut study, problem) = (Study::of(game, budget), Problem::new(game.rules(), query)?);
+    pub(super) fn new(game: &'a Game, problem: Problem, streams: bool, budget: &Budget) -> Result<Listing<'a>> {
+        let mut study = Study::of(game, budget);
         let highs = problem.highs();
         let open =
             highs.iter().zip(&problem.query.variables).skip(usize::from(streams)).find(|(high, _)| high.is_none());
@@ -88,26 +88,6 @@ impl Game {
     /// Prepares to list the solutions of a query. `finite` promises that the caller will stop after some number of
     /// them, so that the first variable needs neither a bound nor a theorem.
     pub fn list(&self, query: &Query, finite: bool, budget: &Budget) -> Result<Listing<'_>> {
-        Listing::new(self, query, finite, budget)
-    }
-
-    /// Counts the solutions of a query, and sums over them. The count is never cut off: a question without a bound is
-    /// decided, or is an error.
-    pub fn count(&self, query: &Query, budget: &Budget) -> Result<Count> {
-        check_modulus(query.modulus.as_ref())?;
-        let mut listing = Listing::new(self, query, false, budget)?;
-        let (count, sum) = match &listing.automaton {
-            Some(solutions) => (solutions.count(budget)?, solutions.sum(budget)?),
-            None => {
-                let (mut count, mut sum) = (0u64, Int::ZERO);
-                by_table::each(&mut listing.study, &listing.problem, budget, &mut |_, term| {
-                    (count, sum) = (count + 1, &sum + term);
-                    ControlFlow::Continue(())
-                })?;
-                (Some(count.into()), query.sum.as_ref().map(|_| sum))
-            }
-        };
-        let reduce = |value: Option<Int>| value.map(|value| reduced(value, query.modulus.as_ref()));
-        Ok(Count { count: reduce(count), sum: reduce(sum), basis: listing.basis() })
+        Listing::new(self, Problem::new(self.rules(), query)?, finite, budget)
     }
 }

@@ -2,9 +2,13 @@
 
 mod by_automaton;
 mod by_table;
+mod census;
+mod count;
 mod heaps;
 mod listing;
+mod multisets;
 mod problem;
+mod spectrum;
 
 pub use listing::Listing;
-pub use problem::{Basis, Count, Query};
+pub use problem::{Basis, Count, Group, Query};

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use grundy_rules::bounds::Interval;
 use grundy_rules::ir::{Binder, Compare, Cond, Outcome, Range, Slot, Term};
-use grundy_rules::{Error, Int, Result};
+use grundy_rules::{Argument, Error, Int, Result};
 
 use crate::answer::check::Statement;
 
@@ -22,6 +22,10 @@ pub struct Query {
     pub sum: Option<String>,
     /// For a count: give it, and the sum, modulo this.
     pub modulus: Option<Int>,
+    /// For a count: an expression, for each value of which the solutions are counted apart.
+    pub by: Option<String>,
+    /// For a count of sums of heaps: count those that are won in place of those that are lost.
+    pub won: bool,
 }
 
 impl Query {
@@ -49,8 +53,20 @@ pub struct Count {
     pub count: Option<Int>,
     /// The sum, if one was asked for and the solutions are finitely many.
     pub sum: Option<Int>,
+    /// If they were asked for, the counts for each value of an expression, by rising value.
+    pub by: Option<Vec<Group>>,
     /// What the answer rests on.
     pub basis: Basis,
+}
+
+/// The solutions at which an expression has one value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Group {
+    /// The value.
+    pub value: Int,
+    /// How many they are; `None` if it is proved that they are infinitely many.
+    pub count: Option<Int>,
 }
 
 /// A query as the engines see it.
@@ -58,6 +74,8 @@ pub struct Problem {
     pub query: grundy_rules::Query,
     /// That there is no solution; its suspects bound the solutions.
     pub denial: Statement,
+    /// Whether the query's term is to be counted by, and not summed.
+    pub is_grouped: bool,
 }
 
 pub type Visit<'v> = &'v mut dyn FnMut(&[Int]) -> ControlFlow<()>;
@@ -67,7 +85,16 @@ pub const FEW: i64 = 64;
 
 impl Problem {
     pub fn new(game: &grundy_rules::Game, asked: &Query) -> Result<Problem> {
-        let mut query = game.parse_query(&asked.formula, &asked.variables, asked.sum.as_deref())?;
+        Problem::bounded(game, game.parse_query(&asked.formula, &asked.variables, asked.sum.as_deref())?, asked)
+    }
+
+    /// With the term to count by in the place of the one to sum.
+    pub fn grouped(game: &grundy_rules::Game, asked: &Query) -> Result<Problem> {
+        let query = game.parse_query_as(&asked.formula, &asked.variables, asked.by.as_deref(), Argument::By)?;
+        Ok(Problem { is_grouped: true, ..Problem::bounded(game, query, asked)? })
+    }
+
+    fn bounded(game: &grundy_rules::Game, mut query: grundy_rules::Query, asked: &Query) -> Result<Problem> {
         if ![0, 1, query.variables.len()].contains(&asked.to.len()) {
             return Err(Error::input(format!(
                 "give one bound, or one for each of the {} variables",
@@ -94,7 +121,7 @@ impl Problem {
             query.variables.iter().map(binder).collect(),
             query.formula.clone().negated(),
         );
-        Problem { query, denial }
+        Problem { query, denial, is_grouped: false }
     }
 
     /// The largest value that each variable can have in a solution, where that is evident.
@@ -136,6 +163,11 @@ impl Problem {
             let Interval { low, high } = bounds.get(*slot);
             high.is_some_and(|high| high - low.unwrap_or_default() > (1u64 << 40).into())
         })
+    }
+
+    /// Whether the tuples are few enough to be run through.
+    pub fn is_tabular(&self) -> bool {
+        self.cells().is_some_and(|cells| cells < 1 << 30)
     }
 
     /// How many tuples lie within the bounds; `None` if a variable has none.

@@ -1,15 +1,17 @@
-//! One part of a sum: its value and its winning moves, by search or by a theorem of any kind.
+//! The value of one part of a sum, by search or by a theorem of any kind.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use grundy_rules::eval::Evaluator;
 use grundy_rules::ir::Outcome;
-use grundy_rules::{Budget, Error, Int, Limit, Move, Position, Result};
+use grundy_rules::{Budget, Error, Int, Limit, Position, Result};
+use grundy_tables::Kind;
 
-use super::solution::{Method, WinningMove, winning_move};
-use crate::formula::Region;
+use super::solution::Method;
+use crate::formula::{Meaning, Region};
 use crate::search::{Request, Study};
-use crate::theorem::{Theorem, keep_largest};
+use crate::table::Searcher;
+use crate::theorem::Theorem;
 use crate::{Goal, tuning};
 
 /// A part's value, as far as it was needed.
@@ -20,12 +22,21 @@ pub struct Value {
     pub theorem: Option<Arc<Theorem>>,
 }
 
-/// What the parts that a move leaves must come to.
-pub enum Aim<'p> {
-    Cold,
-    Grundy(Int),
-    /// A P-position together with these other parts, under misère play.
-    ColdBeside(&'p [Position]),
+/// What must be found out about a part.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Outcome,
+    /// The outcome, and the Grundy value if that comes cheaply.
+    Both,
+    Grundy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Turn {
+    Search,
+    /// A search that stops at the first winning move even if play is not known to end.
+    Hasty,
+    Theorem,
 }
 
 pub fn is_small(position: &[Int]) -> bool {
@@ -35,86 +46,60 @@ pub fn is_small(position: &[Int]) -> bool {
     })
 }
 
-/// One winning move from an N-position, by a theorem in hand or by search.
-pub fn first_winning_move(study: &mut Study, position: &Position, budget: &Budget) -> Option<WinningMove> {
-    let splits = study.game.splits() && !study.game.misere;
-    let (aim, goal) = if splits { (Aim::Grundy(Int::ZERO), Goal::Grundy) } else { (Aim::Cold, Goal::Outcomes) };
-    let suits =
-        |theorem: &&Arc<Theorem>| !is_small(position) && theorem.settles(goal) && theorem.covers(position, budget);
-    let theorem = study.theorems().iter().rev().find(suits).cloned();
-    let found = moves(study, theorem.as_deref(), position, &aim, 1, budget).ok()?.into_iter().next()?;
-    Some(winning_move(&study.game, std::slice::from_ref(position), 0, found))
-}
-
-/// The `most` moves that reach the aim and leave the largest total: by the theorem, or without one by search.
-pub fn moves(
-    study: &mut Study,
-    theorem: Option<&Theorem>,
-    position: &[Int],
-    aim: &Aim,
-    most: usize,
-    budget: &Budget,
-) -> Result<Vec<Move>> {
-    if let Some(theorem) = theorem {
-        return theorem.moves(position, if let Aim::Grundy(value) = aim { Some(value) } else { None }, most, budget);
-    }
-    let (searcher, mut moves) = (&mut study.searcher, Vec::new());
-    searcher.set_budget(budget);
-    study.game.each_move(position, budget, &mut |found| {
-        let wins = match aim {
-            Aim::Cold => searcher.outcome(&found.parts)? == Outcome::P,
-            Aim::ColdBeside(others) => searcher.outcome(&[&found.parts[..], others].concat())? == Outcome::P,
-            Aim::Grundy(aim) => {
-                Int::from(found.parts.iter().try_fold(0, |sum, part| searcher.grundy(part).map(|value| sum ^ value))?)
-                    == *aim
-            }
-        };
-        moves.extend(wins.then_some(found));
-        if moves.len() > most.saturating_mul(4).max(1024) {
-            keep_largest(&mut moves, most, |found| &found.parts);
-        }
-        Ok(ControlFlow::Continue(()))
-    })?;
-    keep_largest(&mut moves, most, |found| &found.parts);
-    Ok(moves)
-}
-
 pub fn value(
     study: &mut Study,
     position: &Position,
-    needs_grundy: bool,
+    need: Need,
     method: Option<Method>,
     budget: &Budget,
 ) -> Result<Value> {
     if let Some(value) = by_sequence(study, position, method, budget)? {
         return Ok(value);
     }
-    // The two methods take turns. Each has a share of the work, at most so many first tries, or else all that is left.
-    let (search, theorem) = (Method::Search, Method::Theorem);
+    let (goal, kind) =
+        if need == Need::Grundy { (Goal::Grundy, Kind::Grundy) } else { (Goal::Outcomes, Kind::Outcome) };
+    let is_searched = method.map_or(is_small(position), |method| method == Method::Search);
+    let suits = |theorem: &&Arc<Theorem>| !is_searched && theorem.settles(goal) && theorem.covers(position, budget);
+    if let Some(theorem) = study.theorems().iter().rev().find(suits) {
+        return read_off(study, theorem.clone(), position, budget);
+    } else if method != Some(Method::Theorem) && study.searcher.known(kind, position).is_some() {
+        return by_search(study, position, need, budget);
+    }
+    // The methods take turns. Each has a share of the work, at most so many first tries, or else all that is left.
+    let (search, hasty, theorem) = (Turn::Search, Turn::Hasty, Turn::Theorem);
     let turns = match method {
-        Some(only) => vec![(only, None)],
-        None if is_small(position) => vec![(search, Some((0.2, 2))), (theorem, Some((0.25, 5))), (search, None)],
-        None => {
-            vec![(theorem, Some((0.1, 1))), (search, Some((0.1, 2))), (theorem, Some((0.5, 1 << 20))), (search, None)]
-        }
+        Some(Method::Theorem) => vec![(theorem, None)],
+        Some(_) => vec![(search, Some((0.2, 2))), (hasty, None)],
+        None if is_searched => vec![(search, Some((0.2, 2))), (theorem, Some((0.25, 5))), (hasty, None)],
+        None => vec![
+            (theorem, Some((0.1, 1))),
+            (search, Some((0.1, 1))),
+            (hasty, Some((0.1, 1))),
+            (theorem, Some((0.5, 1 << 20))),
+            (hasty, None),
+        ],
     };
     let (mut no_search, mut no_theorem) = (None, None);
-    for (method, portion) in turns {
-        let is_hopeless = no_search.as_ref().is_some_and(|limit| *limit != Limit::Work);
+    // Looking at every move may be hopeless where stopping at the first that wins is not.
+    let mut is_hopeless = false;
+    for (turn, portion) in turns {
         let own = match portion.filter(|_| !is_hopeless) {
             Some((fraction, tries)) => budget.share(fraction).with_work(tries * tuning::FIRST_PROOF),
-            None if method == theorem => budget.rest(),
+            None if turn == theorem => budget.rest(),
             None => budget.clone(),
         };
-        let attempt = match method {
-            Method::Search if is_hopeless => continue,
-            Method::Search => by_search(study, position, needs_grundy, &own),
-            Method::Theorem => by_theorem(study, position, needs_grundy, &own),
+        study.searcher.hasten(turn == hasty);
+        let attempt = match turn {
+            Turn::Theorem => by_theorem(study, position, goal, &own),
+            _ if is_hopeless => continue,
+            _ => by_search(study, position, need, &own),
         };
+        study.searcher.hasten(false);
         match attempt {
             Err(Error::Limit(limit)) if limit != Limit::Cancelled => {
-                tracing::info!("not solved by {method:?}: {limit}");
-                *if method == search { &mut no_search } else { &mut no_theorem } = Some(limit)
+                tracing::info!("not solved by {turn:?}: {limit}");
+                is_hopeless |= limit != Limit::Work && (turn == hasty || turn == search && need == Need::Grundy);
+                *if turn == theorem { &mut no_theorem } else { &mut no_search } = Some(limit)
             }
             other => return other,
         }
@@ -139,10 +124,12 @@ fn by_sequence(
     if !splits && method.is_none() && is_small(position) {
         return Ok(None);
     }
-    let slice = if splits { budget.clone() } else { budget.share(0.2) };
+    let is_free = splits || heap.proved().is_some();
+    let slice = (!is_free).then(|| budget.share(0.2));
+    let slice = slice.as_ref().unwrap_or(budget);
     let found = match method {
-        None => heap.value(&position[0], &slice),
-        Some(_) => heap.prove(&slice).map(|proved| (proved.grundy(&position[0]), true)),
+        None => heap.value(&position[0], slice),
+        Some(_) => heap.prove(slice).map(|proved| (proved.grundy(&position[0]), true)),
     };
     match found {
         Ok((grundy, periodic)) => {
@@ -158,35 +145,69 @@ fn by_sequence(
     }
 }
 
-fn by_search(study: &mut Study, position: &Position, needs_grundy: bool, budget: &Budget) -> Result<Value> {
+fn by_search(study: &mut Study, position: &Position, need: Need, budget: &Budget) -> Result<Value> {
     let searcher = &mut study.searcher;
-    searcher.set_budget(budget);
-    if needs_grundy {
-        let grundy = searcher.grundy(position)?;
-        return Ok(Value { cold: grundy == 0, grundy: Some(grundy.into()), theorem: None });
+    let of_grundy = |grundy: u64| Value { cold: grundy == 0, grundy: Some(grundy.into()), theorem: None };
+    if let Some(grundy) = searcher.known(Kind::Grundy, position) {
+        return Ok(of_grundy(grundy));
     }
-    let cold = searcher.outcome(std::slice::from_ref(position))? == Outcome::P;
-    searcher.set_budget(&budget.share(0.5).with_work(tuning::GLANCE / if is_small(position) { 1 } else { 25 }));
-    let grundy = match if cold { Ok(0) } else { searcher.grundy(position) } {
-        Err(Error::Limit(_)) => None,
-        other => Some(other?.into()),
-    };
-    Ok(Value { cold, grundy, theorem: None })
+    searcher.set_budget(budget);
+    if need == Need::Grundy {
+        return searcher.grundy(position).map(of_grundy);
+    } else if searcher.outcome(std::slice::from_ref(position))? == Outcome::P {
+        return Ok(of_grundy(0));
+    }
+    let grundy = if need == Need::Both { glance(searcher, position, budget)? } else { None };
+    Ok(Value { cold: false, grundy: grundy.map(Int::from), theorem: None })
 }
 
-fn by_theorem(study: &mut Study, position: &Position, needs_grundy: bool, budget: &Budget) -> Result<Value> {
-    let goal = if needs_grundy { Goal::Grundy } else { Goal::Outcomes };
+/// The Grundy value, if it comes cheaply.
+fn glance(searcher: &mut Searcher, position: &Position, budget: &Budget) -> Result<Option<u64>> {
+    let size: u64 = position.iter().map(Int::bits).sum();
+    let work = match searcher.glanced {
+        Some(too_large) if size >= too_large => tuning::GLANCE / 5000,
+        _ if !is_small(position) && !searcher.leaps(position) => tuning::GLANCE / 25,
+        // A table that serves the earlier questions too is worth more.
+        Some(_) => 4 * tuning::GLANCE,
+        None => tuning::GLANCE,
+    };
+    searcher.set_budget(&budget.share(0.5).with_work(work));
+    let found = searcher.grundy(position);
+    let too_large = searcher.glanced.get_or_insert(u64::MAX);
+    match found {
+        Err(Error::Limit(_)) => *too_large = size.min(*too_large),
+        other => return other.map(Some),
+    }
+    Ok(None)
+}
+
+fn by_theorem(study: &mut Study, position: &Position, goal: Goal, budget: &Budget) -> Result<Value> {
     // With one small coordinate, the rows up to it may be regular although the game is not.
     let row = |(slot, value): (usize, &Int)| Some((slot, value.to_u64().filter(|&row| row <= tuning::HIGHEST_ROW)?));
     let region = Region::rows(&study.game, position.iter().enumerate().filter_map(row)).filter(|_| position.len() > 1);
     let own = if region.is_some() { budget.share(0.5) } else { budget.clone() };
-    let mut found = study.theorem(&Request { goal, ..Request::default() }, &own)?;
+    let request = Request { goal, needs_proof: true, ..Request::default() };
+    let mut found = study.theorem(&request, &own)?;
     if found.is_err() && region.is_some() {
-        found = study.theorem(&Request { goal, region, ..Request::default() }, budget)?.or(found);
+        found = study.theorem(&Request { region, ..request }, budget)?.or(found);
     }
-    let theorem = found.map_err(|setback| Error::reach(setback.to_string()))?;
-    let grundy = study.proved_value(position, budget)?.map(|(value, _)| value);
-    Ok(Value { cold: theorem.is_cold(position, budget)?, grundy, theorem: Some(theorem) })
+    read_off(study, found.map_err(|setback| Error::reach(setback.to_string()))?, position, budget)
+}
+
+fn read_off(study: &Study, theorem: Arc<Theorem>, position: &Position, budget: &Budget) -> Result<Value> {
+    // A proved formula is evaluated far sooner than an automaton is run.
+    let by_formula = match theorem.formula(None).map(|form| &form.meaning) {
+        Some(Meaning::Function(term)) if theorem.period().is_none() => {
+            Evaluator::new(position, budget).number(term).ok()
+        }
+        _ => None,
+    };
+    let grundy = match by_formula {
+        None => study.proved_value(position, budget)?.map(|(value, _)| value),
+        known => known,
+    };
+    let cold = grundy.as_ref().map_or_else(|| theorem.is_cold(position, budget), |value| Ok(value.is_zero()))?;
+    Ok(Value { cold, grundy, theorem: Some(theorem) })
 }
 
 pub fn misere_sum(study: &mut Study, parts: &[Position], method: Option<Method>, budget: &Budget) -> Result<bool> {

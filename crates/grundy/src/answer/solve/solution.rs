@@ -21,11 +21,16 @@ pub struct SolveOptions {
     pub method: Option<Method>,
     /// The most winning moves to list.
     pub limit: usize,
+    /// Each move spells out the whole sum that it reaches. Beyond the first, no more are listed than have so many parts
+    /// together.
+    pub most_parts: usize,
+    /// Whether to spend a moment on the Grundy value where the outcome does not need it.
+    pub wants_grundy: bool,
 }
 
 impl Default for SolveOptions {
     fn default() -> Self {
-        SolveOptions { method: None, limit: 100 }
+        SolveOptions { method: None, limit: 100, most_parts: 1_000_000, wants_grundy: true }
     }
 }
 
@@ -55,10 +60,12 @@ pub struct Solution {
     pub grundy: Option<Int>,
     /// `Theorem` if any part needed one.
     pub basis: Method,
-    /// Those that leave the largest total first; moves to equal positions are one.
+    /// Those that leave the largest total first; moves to the same parts, in any order, are one.
     pub winning_moves: Vec<WinningMove>,
-    /// Whether there are more than the limit.
+    /// Whether there are others, or unless `exhaustive` whether there may be.
     pub more_moves: bool,
+    /// Whether every move was considered. If there were too many, those listed are the best of some.
+    pub exhaustive: bool,
 }
 
 pub fn winning_move(game: &grundy_rules::Game, position: &[Position], part: usize, found: Move) -> WinningMove {

@@ -1,20 +1,22 @@
-//! Sums: the values of the parts, and what a move in each must leave.
+//! The solver, and what it remembers from one question to the next.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use grundy_rules::ir::Outcome;
-use grundy_rules::{Budget, Error, Int, Limit, Position, Result};
+use grundy_rules::{Budget, Error, Limit, Position, Result};
 
-use super::part::{self, Aim, is_small};
-use super::solution::{Method, Solution, SolveOptions, winning_move};
+use super::part::is_small;
+use super::solution::{Method, Solution, SolveOptions};
+use super::sum::Sum;
 use crate::search::Study;
-use crate::theorem::keep_largest;
 use crate::{Game, tuning};
 
 /// Solves positions of some games, remembering theorems and tables from one call to the next.
 pub struct Solver<'a> {
     games: PhantomData<&'a Game>,
     studies: Vec<Study>,
+    /// For misère sums of so many parts, a solver of the sum as one game.
+    sums: Vec<(usize, Solver<'static>)>,
 }
 
 impl Game {
@@ -28,7 +30,22 @@ impl<'a> Solver<'a> {
     /// A solver for sums of positions of these games.
     pub fn new(games: &[&'a Game]) -> Self {
         let studies = games.iter().map(|game| Study::of(game, &Budget::default())).collect();
-        Solver { games: PhantomData, studies }
+        Solver { games: PhantomData, studies, sums: Vec::new() }
+    }
+
+    /// The same solver, free to outlive its games.
+    #[doc(hidden)]
+    pub fn detach(self) -> Solver<'static> {
+        Solver { games: PhantomData, studies: self.studies, sums: self.sums }
+    }
+
+    /// Whether it was made for these very games.
+    #[doc(hidden)]
+    pub fn is_for(&self, games: &[&Game]) -> bool {
+        self.studies
+            .iter()
+            .map(|study| Arc::as_ptr(&study.game))
+            .eq(games.iter().map(|game| Arc::as_ptr(&game.shared())))
     }
 
     /// Solves a sum of positions of the first game, as [`Game::position`] gives it.
@@ -43,87 +60,52 @@ impl<'a> Solver<'a> {
         options: &SolveOptions,
         budget: &Budget,
     ) -> Result<Solution> {
-        for (index, part) in parts {
-            let game =
-                &self.studies.get(*index).ok_or_else(|| Error::input(format!("there is no game number {index}")))?.game;
-            if part.len() != game.dimension() || game.parts(part, budget)?.len() != 1 {
-                return Err(Error::input(format!("a position of {} is ({})", game.name, game.coordinates.join(", "))));
-            }
-        }
-        let position: Vec<Position> = parts.iter().map(|(_, part)| part.clone()).collect();
+        let sum = Sum::new(&self.studies, parts, budget)?;
         let misere = self.studies.iter().any(|study| study.game.misere);
         if misere && parts.iter().any(|(game, _)| *game != 0) {
             return Err(Error::input("sums of different games are played under normal play only"));
         }
-        let whole_sum = misere && (parts.len() != 1 || self.studies[0].game.splits());
-        if whole_sum && let Some(solution) = misere_by_theorem(&self.studies[0].game, &position, options, budget)? {
+        let whole = misere && (parts.len() != 1 || self.studies[0].game.splits());
+        if whole && let Some(solution) = self.misere_by_theorem(parts, options, budget)? {
             return Ok(solution);
         }
-        let mut values = Vec::new();
-        for (game, part) in parts.iter().filter(|_| !whole_sum) {
-            let study = &mut self.studies[*game];
-            let needs_grundy = parts.len() > 1 || study.game.splits();
-            values.push(part::value(study, part, needs_grundy, options.method, budget)?);
-        }
-        let grundy =
-            values.iter().try_fold(Int::ZERO, |sum, value| Some(&sum ^ value.grundy.as_ref()?)).filter(|_| !whole_sum);
-        let cold = match &values[..] {
-            _ if whole_sum => part::misere_sum(&mut self.studies[0], &position, options.method, budget)?,
-            [only] => only.cold,
-            _ => grundy == Some(Int::ZERO),
-        };
-        let mut moves = Vec::new();
-        for (index, (game, part)) in parts.iter().enumerate().filter(|_| !cold) {
-            let others = [&position[..index], &position[index + 1..]].concat();
-            let aim = match (values.get(index).and_then(|value| value.grundy.as_ref()), &grundy) {
-                _ if whole_sum => Aim::ColdBeside(&others),
-                (Some(own), Some(total)) if parts.len() > 1 || self.studies[*game].game.splits() => {
-                    Aim::Grundy(own ^ total)
-                }
-                _ => Aim::Cold,
-            };
-            let (study, theorem) =
-                (&mut self.studies[*game], values.get(index).and_then(|value| value.theorem.as_deref()));
-            let found = part::moves(study, theorem, part, &aim, options.limit.saturating_add(1), budget)?;
-            moves.extend(found.into_iter().map(|found| winning_move(&study.game, &position, index, found)));
-        }
-        keep_largest(&mut moves, usize::MAX, |found| &found.to);
-        let more_moves = moves.len() > options.limit;
-        moves.truncate(options.limit);
-        let basis = if values.iter().any(|value| value.theorem.is_some()) { Method::Theorem } else { Method::Search };
-        Ok(Solution {
-            position,
-            outcome: if cold { Outcome::P } else { Outcome::N },
-            grundy,
-            basis,
-            winning_moves: moves,
-            more_moves,
-        })
+        sum.solve(&mut self.studies, whole, options, budget)
     }
-}
 
-/// The values of the parts do not decide a misère sum, so a large one is proved as a game of its own. `None` where
-/// search should have its turn.
-fn misere_by_theorem(
-    game: &grundy_rules::Game,
-    parts: &[Position],
-    options: &SolveOptions,
-    budget: &Budget,
-) -> Result<Option<Solution>> {
-    let whole = parts.concat();
-    let wanted = options.method.map_or(!is_small(&whole), |method| method == Method::Theorem);
-    let suits = wanted && parts.len() > 1 && whole.len() <= tuning::SUM_COORDINATES;
-    let Some(sum) = suits.then(|| game.sum_of(parts.len())).flatten().map(Game::of) else { return Ok(None) };
-    let slice = if options.method.is_some() { budget.clone() } else { budget.share(0.3) };
-    let forced = SolveOptions { method: Some(Method::Theorem), ..options.clone() };
-    let mut solution = match sum.solver().solve(&[whole], &forced, &slice) {
-        Err(Error::Limit(limit)) if limit != Limit::Cancelled && options.method.is_none() => return Ok(None),
-        other => other?,
-    };
-    (solution.position, solution.grundy) = (parts.to_vec(), None);
-    for found in &mut solution.winning_moves {
-        found.to = found.to[0].chunks(game.dimension()).map(<[_]>::to_vec).collect();
-        found.part = found.to.iter().zip(parts).position(|(after, before)| after != before).unwrap_or(0);
+    /// The values of the parts do not decide a misère sum, so a large one is proved as a game of its own. `None` where
+    /// search should have its turn.
+    fn misere_by_theorem(
+        &mut self,
+        parts: &[(usize, Position)],
+        options: &SolveOptions,
+        budget: &Budget,
+    ) -> Result<Option<Solution>> {
+        let (game, count) = (&self.studies[0].game, parts.len());
+        let whole: Position = parts.iter().flat_map(|(_, part)| part.clone()).collect();
+        let wanted = options.method.map_or(!is_small(&whole), |method| method == Method::Theorem);
+        if !wanted || count < 2 || whole.len() > tuning::SUM_COORDINATES {
+            return Ok(None);
+        } else if self.sums.iter().all(|(own, _)| *own != count) {
+            self.sums.extend(game.sum_of(count).map(|sum| (count, Game::of(sum).solver().detach())));
+        }
+        let Some((_, solver)) = self.sums.iter_mut().find(|(own, _)| *own == count) else { return Ok(None) };
+        let slice = if options.method.is_some() { budget.clone() } else { budget.share(0.3) };
+        // A move comes once for each of several equal parts.
+        let limit = options.limit.saturating_add(1).saturating_mul(count);
+        let forced = SolveOptions { method: Some(Method::Theorem), limit, ..options.clone() };
+        let mut solution = match solver.solve(&[whole], &forced, &slice) {
+            Err(Error::Limit(limit)) if limit != Limit::Cancelled && options.method.is_none() => return Ok(None),
+            other => other?,
+        };
+        (solution.position, solution.grundy) = (parts.iter().map(|(_, part)| part.clone()).collect(), None);
+        solution.winning_moves.retain_mut(|found| {
+            found.to = found.to[0].chunks(game.dimension()).map(<[_]>::to_vec).collect();
+            found.part =
+                found.to.iter().zip(&solution.position).position(|(after, before)| after != before).unwrap_or(0);
+            !parts[..found.part].contains(&parts[found.part])
+        });
+        solution.more_moves = solution.winning_moves.len() > options.limit;
+        solution.winning_moves.truncate(options.limit);
+        Ok(Some(solution))
     }
-    Ok(Some(solution))
 }

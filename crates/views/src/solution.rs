@@ -1,0 +1,196 @@
+//! The answer of `solve`, and moves, in words and as JSON.
+
+use grundy::{Budget, Game, Int, Method, Outcome, Position, Solution, WinningMove};
+use grundy_rules::eval::Evaluator;
+use grundy_rules::ir::{Binary, Range, Term};
+use grundy_rules::linear::terms::Linear;
+use grundy_rules::{show_position, show_sum};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::words::{STRONG, assignments, outcome, title};
+
+/// A sum of more parts is not written out.
+const LONG_SUM: usize = 100;
+
+/// What the rule does to a coordinate, where that is not best told by a difference: it divides or multiplies it by so
+/// much, or puts a divisor in its place.
+enum Change {
+    Scale(&'static str, Int),
+    Replace,
+}
+
+/// For each coordinate. `left` is what the move leaves of `from`.
+fn changes(game: &Game, from: &Position, found: &WinningMove, left: &[Position]) -> Option<Vec<Option<Change>>> {
+    let budget = Budget::default();
+    // The copies of a symmetric rule share its label, so the right one is told by where it leads.
+    game.rules().rules.iter().filter(|rule| rule.label == found.rule).find_map(|rule| {
+        let mut evaluator = Evaluator::new(from, &budget);
+        rule.variables().zip(&found.with).for_each(|((_, slot), (_, value))| evaluator.set(slot, value.clone()));
+        let mut value = |term: &Term| evaluator.number(term).ok();
+        rule.parts.iter().flatten().map(&mut value).eq(left.iter().flatten().cloned().map(Some)).then_some(())?;
+        let by_divisors = rule.loops.iter().any(|binder| matches!(binder.range, Range::Divisors(_)));
+        let change = |slot: usize| match (&rule.parts[..], rule.parts.first().map(|part| &part[slot])) {
+            ([_], Some(Term::Binary(Binary::Div, a, b))) if **a == Term::Var(slot) => {
+                Some(Change::Scale("divide", value(b)?))
+            }
+            ([_], Some(Term::Binary(Binary::Mul, a, b))) if [a, b].iter().any(|own| ***own == Term::Var(slot)) => {
+                Some(Change::Scale("multiply", value(if **a == Term::Var(slot) { b } else { a })?))
+            }
+            (parts @ [_, ..], _)
+                if by_divisors && parts.iter().all(|part| Linear::of(&part[slot]).weight(slot) == 0) =>
+            {
+                Some(Change::Replace)
+            }
+            _ => None,
+        };
+        Some((0..from.len()).map(change).collect())
+    })
+}
+
+/// What a move does, in words: `take 13`, `take 2 from b`, `take 3 from a and b`, `divide by 5`.
+fn action(game: &Game, from: &Position, found: &WinningMove, parts: &[Position]) -> Option<String> {
+    let changes = changes(game, from, found, parts).unwrap_or_default();
+    if let [Some(Change::Replace)] = changes[..] {
+        return Some("replace it".to_owned());
+    } else if let ([heap], [] | [_, _, ..]) = (&from[..], parts) {
+        let taken = heap - &parts.iter().flatten().sum::<Int>();
+        return (!taken.is_negative()).then(|| match parts {
+            [] => "take it all".to_owned(),
+            _ if taken.is_zero() => "split it".to_owned(),
+            _ => format!("take {taken} and split the rest"),
+        });
+    }
+    let [to] = parts else { return None };
+    // Where `start` names an opening by one number, the other coordinates only keep track of the last move.
+    let one_heap = from.len() == 1 || game.rules().start_arity() == Some(1) && from[0] > to[0];
+    let step = |slot: usize| match (changes.get(slot), &from[slot] - &to[slot]) {
+        (_, taken) if taken.is_zero() => None,
+        (Some(Some(Change::Scale(verb, by))), _) => Some((slot, (*verb, by.clone(), None))),
+        (_, taken) if taken.is_negative() => Some((slot, ("add", taken.abs(), Some("to")))),
+        (_, taken) => Some((slot, ("take", taken, Some("from")))),
+    };
+    let steps: Vec<_> = (0..if one_heap { 1 } else { from.len() }).filter_map(step).collect();
+    let phrases = steps.chunk_by(|a, b| a.1 == b.1).map(|run| {
+        let names = run.iter().map(|(slot, _)| game.coordinates()[*slot].as_str()).collect::<Vec<_>>().join(" and ");
+        match (&run[0].1, one_heap) {
+            ((verb, amount, None), true) => format!("{verb} by {amount}"),
+            ((verb, amount, None), false) => format!("{verb} {names} by {amount}"),
+            ((verb, amount, Some(_)), true) => format!("{verb} {amount}"),
+            ((verb, amount, Some(preposition)), false) => format!("{verb} {amount} {preposition} {names}"),
+        }
+    });
+    Some(phrases.collect::<Vec<_>>().join(", "))
+}
+
+/// `take 2 from b, reaching (4, 4)`. `game` is that of the part moved in.
+pub fn winning_move(game: &Game, position: &[Position], found: &WinningMove) -> String {
+    let left = &found.to[found.part..found.to.len() + found.part + 1 - position.len()];
+    let from = &position[found.part];
+    let what = action(game, from, found, left).unwrap_or_else(|| {
+        let with = if found.with.is_empty() { String::new() } else { format!(" with {}", assignments(&found.with)) };
+        format!("play rule {}{with}", found.rule)
+    });
+    match position.len() {
+        1 => format!("{what}, reaching {}", show_sum(&found.to)),
+        ..=LONG_SUM => format!("in {}, {what}, reaching {}", show_position(from), show_sum(&found.to)),
+        _ => format!("in {}, part {}, {what}, leaving {}", show_position(from), found.part + 1, show_sum(left)),
+    }
+}
+
+/// The sum, or of a long one the ends.
+fn glimpse(parts: &[Position]) -> String {
+    match parts.len() {
+        ..=LONG_SUM => show_sum(parts),
+        count => format!("{} + … + {} ({count} parts)", show_sum(&parts[..3]), show_position(&parts[count - 1])),
+    }
+}
+
+/// The answer in full. `games` has the game of each part.
+pub fn text(games: &[&Game], solution: &Solution) -> String {
+    let mut rest = &solution.position[..];
+    let run = |run: &[&Game]| format!("{} {}", title(run[0]), glimpse(rest.split_off(..run.len()).unwrap_or_default()));
+    let named: Vec<String> = games.chunk_by(|a, b| std::ptr::eq(*a, *b)).map(run).collect();
+    let value = solution.grundy.as_ref().map_or(String::new(), |value| format!(" Its Grundy value is {value}."));
+    let mut lines = vec![format!("{} is {STRONG}{}{STRONG:#}.{value}", named.join(" + "), outcome(solution.outcome))];
+    let count = solution.winning_moves.len();
+    match (count, solution.more_moves) {
+        (0, false) if solution.outcome == Outcome::N => {
+            lines.push("There is no move, and under misère play that wins.".to_owned())
+        }
+        (0, _) => {}
+        (1, false) => lines.push("The only winning move:".to_owned()),
+        (_, false) => lines.push(format!("The {count} winning moves:")),
+        (1, true) if !solution.exhaustive => {
+            lines.push("A winning move (the moves are too many to try them all):".to_owned())
+        }
+        (_, true) if !solution.exhaustive => {
+            lines.push(format!("{count} winning moves (the moves are too many to try them all):"))
+        }
+        (1, true) => lines.push("The first winning move (a higher limit shows more):".to_owned()),
+        (_, true) => lines.push(format!("The first {count} winning moves (a higher limit shows more):")),
+    }
+    let words = |found: &WinningMove| format!("  {}", winning_move(games[found.part], &solution.position, found));
+    lines.extend(solution.winning_moves.iter().map(words));
+    lines.push(format!("Found by {}.", if solution.basis == Method::Search { "search" } else { "a proved theorem" }));
+    lines.join("\n")
+}
+
+/// The answer on one line, with the first winning move. A sum that is not written out gets its value.
+pub fn line(games: &[&Game], solution: &Solution) -> String {
+    let Solution { position, grundy, winning_moves, .. } = solution;
+    let value = grundy.iter().filter(|_| position.len() > LONG_SUM).map(|value| format!("its Grundy value is {value}"));
+    let first = winning_moves.first().map(|found| winning_move(games[found.part], position, found));
+    let head = format!("{} is {}", glimpse(position), outcome(solution.outcome));
+    [head].into_iter().chain(value).chain(first).collect::<Vec<_>>().join("; ")
+}
+
+#[derive(Serialize)]
+struct MoveFields<'a> {
+    rule: &'a str,
+    with: Value,
+    to: &'a [Position],
+    part: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+}
+
+/// A sum may be long, so it is written straight from its parts.
+#[derive(Serialize)]
+struct Fields<'a> {
+    position: &'a [Position],
+    outcome: String,
+    grundy: &'a Option<Int>,
+    basis: &'a str,
+    more_moves: bool,
+    winning_moves: Vec<MoveFields<'a>>,
+    exhaustive: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+}
+
+fn move_fields(found: &WinningMove, text: Option<String>) -> MoveFields<'_> {
+    MoveFields { rule: &found.rule, with: crate::json::named(&found.with), to: &found.to, part: found.part, text }
+}
+
+/// One move, with its words in the field `text`.
+pub fn move_json(game: &Game, position: &[Position], found: &WinningMove) -> Value {
+    serde_json::json!(move_fields(found, Some(winning_move(game, position, found))))
+}
+
+/// The answer as a JSON object. Given the game of each part, it and its moves have their words in a field `text`.
+pub fn json(solution: &Solution, games: Option<&[&Game]>) -> String {
+    let words = |found: &WinningMove| games.map(|games| winning_move(games[found.part], &solution.position, found));
+    let fields = Fields {
+        position: &solution.position,
+        outcome: format!("{:?}", solution.outcome),
+        grundy: &solution.grundy,
+        basis: if solution.basis == Method::Search { "search" } else { "theorem" },
+        more_moves: solution.more_moves,
+        winning_moves: solution.winning_moves.iter().map(|found| move_fields(found, words(found))).collect(),
+        exhaustive: solution.exhaustive,
+        text: games
+            .map(|games| text(games, solution).replace(&format!("{STRONG}"), "").replace(&format!("{STRONG:#}"), "")),
+    };
+    serde_json::to_string(&fields).expect("the fields have no keys but names")
+}
