@@ -66,6 +66,7 @@ class Game:
         self._adopt(_native.Game(name, rules, _settings(params, values), misere))
 
     def _adopt(self, native: _native.Game) -> Self:
+        self._numerated: dict[str, _native.Game] = {}
         self._native = native
         self._about: dict[str, Any] = json.loads(native.describe())
         return self
@@ -280,7 +281,10 @@ class Game:
         return Report(self._about["title"], self._in(numeration).report(grundy, budget(limits, 30)))
 
     def _in(self, numeration: Numeration) -> _native.Game:
-        return self._native if numeration is None else self._native.with_numeration(str(numeration))
+        # Each is kept, since it remembers what earlier questions have found.
+        if numeration is not None and str(numeration) not in self._numerated:
+            self._numerated[str(numeration)] = self._native.with_numeration(str(numeration))
+        return self._native if numeration is None else self._numerated[str(numeration)]
 
     def __repr__(self) -> str:
         return f"<grundy.Game {self._about['title']}>"

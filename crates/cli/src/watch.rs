@@ -20,8 +20,10 @@ const TICK: Duration = Duration::from_millis(5);
 const FRAME: u32 = 20;
 /// How long the library has to wind up, beyond a tenth of the time limit.
 const GRACE: Duration = Duration::from_millis(700);
-/// The program itself and its stacks, which a small memory limit cannot be meant to cover.
-const OVERHEAD: u64 = 16 << 20;
+/// What the program's code and stacks add to its size at the start. A small memory limit cannot be meant to cover that.
+const OVERHEAD: u64 = 8 << 20;
+/// No run that stays within so many bytes of its size at the start is ended.
+const HARMLESS: u64 = 32 << 20;
 /// A command that is waiting for input never sees a signal, so it is not waited for long.
 const CLEANING_UP: Duration = Duration::from_secs(2);
 
@@ -87,11 +89,12 @@ impl Watch {
     /// a busy machine, is not to blame for being late.
     fn broken_limit(&self, at_start: u64, overtime: &mut Option<ProcessTime>) -> Option<Limit> {
         let (watched, mut used) = (self.watched(), resident());
-        if watched.memory.is_some_and(|allowed| used > allowed.max(at_start + OVERHEAD)) {
+        if watched.memory.is_some_and(|allowed| used > allowed.max(at_start + HARMLESS)) {
             release_free_memory();
             used = resident();
         }
-        let most = |allowed: u64| allowed.saturating_add((allowed / 16).max(at_start + OVERHEAD));
+        let most =
+            |allowed: u64| allowed.saturating_add((allowed / 12).max(at_start + OVERHEAD)).max(at_start + HARMLESS);
         if let Some(allowed) = watched.memory.filter(|&allowed| used > most(allowed)) {
             return Some(Limit::Memory { needed: used.into(), allowed });
         }

@@ -54,7 +54,7 @@ fn the_cause_is_named_and_no_limit_is_blamed() {
 #[test]
 fn a_test_that_stops_short_says_why() {
     let answer = run("check maharaja --claim P~implies~a<=3b+isqrt(b) --to 100000 --time-limit 3");
-    answer.says(3, "short of 100000: the time limit");
+    answer.says(3, "short of 100000: the time limit").says(3, "the formula uses `isqrt`");
 }
 
 #[test]

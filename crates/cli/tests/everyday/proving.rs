@@ -41,6 +41,13 @@ fn every_command_that_proves_takes_a_numeration() {
 fn a_heap_that_splits_is_not_tied_to_base_2() {
     let proof = proved(TURNIPS, "");
     assert_eq!((&proof["numeration"], &proof["states"]), (&json!("base 3"), &json!(1)));
+    let desk = Desk::with(TURNIPS);
+    for heap in [40, 41, 77, 200, 242] {
+        let [search, theorem] = ["search", "theorem"]
+            .map(|method| desk.run(&format!("solve own.game {heap} --method {method} --json")).json());
+        assert_eq!((&search["outcome"], &search["winning_moves"]), (&theorem["outcome"], &theorem["winning_moves"]));
+    }
+    desk.run("solve own.game 3^70+3^9").says(0, "is P");
     let small = "position n; end if n == 0; move (n // 3); move (n // 9) + (n // 3)";
     assert_eq!(proved(small, "--grundy")["numeration"], "base 3");
 }

@@ -10,14 +10,34 @@ use grundy_rules::{Budget, Game, Int, Result};
 use super::finding::{Decision, Reasoning};
 use super::statement::Statement;
 use crate::formula::Region;
-use crate::logic::{self, Mode, Obstacle, Translator, coordinates, example, needed_numerations, with_arithmetic};
+use crate::logic::{
+    self, Automata, Mode, Obstacle, Translator, coordinates, example, needed_numerations, with_arithmetic,
+};
 use crate::search::{Hindrance, Request, Setback, Study};
 use crate::trees::free_slot;
 use crate::{Goal, tuning};
 
 pub fn decide(study: &mut Study, statement: &Statement, budget: &Budget) -> Result<Result<Decision, Setback>> {
     let settled = with_theorems(study, statement, budget, |translator| counterexample(statement, translator))?;
-    Ok(settled.map(|(counterexample, reasoning)| Decision { counterexample, reasoning }))
+    let blame = |setback| obstacle(&study.game, statement).map_or(setback, |what| Hindrance::Question(what).into());
+    Ok(settled.map(|(counterexample, reasoning)| Decision { counterexample, reasoning }).map_err(blame))
+}
+
+/// What in the statement no theorem could help with. That is the cause to name, even if none was found.
+fn obstacle(game: &Game, statement: &Statement) -> Option<&'static str> {
+    let needed = needed_numerations(trees(statement).chain([Node::Cond(&game.domain)])).into_iter().next();
+    let (numeration, budget) =
+        (needed.unwrap_or_else(Numeration::binary), Budget::default().with_work(tuning::FIRST_TEST));
+    with_arithmetic(&numeration, tuning::FIRST_NODES, &budget, |arithmetic| {
+        let positions = Translator::new(arithmetic, game, None).ok()?.positions;
+        let (numeration, levels) = (numeration.clone(), vec![positions.clone()]);
+        let any = Automata { numeration, positions, is_partial: false, levels, grundy: None, classes: None };
+        let mut translator = Translator::new(arithmetic, game, Some(&any)).ok()?;
+        match failure(game, statement, &mut translator).and_then(|(fails, ..)| translator.cond(&fails, Mode::May)) {
+            Err(Obstacle::Unsupported(what)) => Some(what),
+            _ => None,
+        }
+    })
 }
 
 /// Tries `work` with one theorem after another that might answer the statement's questions, until it gives something.

@@ -46,6 +46,18 @@ pub fn is_small(position: &[Int]) -> bool {
     })
 }
 
+/// Whether the outcome of a lone part must come from its value. So it must where moves split, unless a short try proves
+/// a theorem of the outcomes alone. A theorem of the values that the try finds is kept for what follows.
+pub fn needs_value(study: &mut Study, position: &Position, method: Option<Method>, budget: &Budget) -> Result<bool> {
+    let is_searched = method.map_or(is_small(position), |method| method == Method::Search);
+    if !study.game.splits() || is_searched || study.searcher.heap.is_some() {
+        return Ok(study.game.splits());
+    }
+    let request = Request { needs_proof: true, ..Request::default() };
+    let found = study.theorem(&request, &budget.share(0.1).with_work(tuning::FIRST_PROOF))?;
+    Ok(!found.is_ok_and(|theorem| !theorem.settles(Goal::Grundy)))
+}
+
 pub fn value(
     study: &mut Study,
     position: &Position,

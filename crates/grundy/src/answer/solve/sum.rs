@@ -72,7 +72,11 @@ impl<'a> Sum<'a> {
         budget: &Budget,
     ) -> Result<Solution> {
         let position: Vec<Position> = self.parts.iter().map(|(_, part)| part.clone()).collect();
-        let by_values = !whole && (self.parts.len() != 1 || studies[self.parts[0].0].game.splits());
+        let by_values = match self.parts {
+            _ if whole => false,
+            [(game, only)] => part::needs_value(&mut studies[*game], only, options.method, budget)?,
+            _ => true,
+        };
         let (grundy, cold) = if whole {
             (None, part::misere_sum(&mut studies[0], &position, options.method, budget)?)
         } else {
