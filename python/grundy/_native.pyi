@@ -18,6 +18,7 @@ __all__ = [
     "mathml",
     "replace",
     "run_job",
+    "size",
     "solve",
     "verify",
 ]
