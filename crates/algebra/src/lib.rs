@@ -8,6 +8,7 @@
 mod evaluate;
 mod lattice;
 mod omega;
+mod optimum;
 mod params;
 mod poly;
 mod proof;
@@ -18,5 +19,6 @@ mod variables;
 mod witness;
 
 pub use evaluate::Stop;
-pub use sentence::{Expansion, Sentence};
-pub use tableau::{Decision, decide};
+pub use optimum::Problem;
+pub use sentence::Expansion;
+pub use tableau::Decision;

@@ -212,7 +212,10 @@ impl Writer {
                     places.insert(fact, self.places[label]);
                     continue;
                 }
-                Rule::Remainder(var, upper) => self.line(if *upper { "below" } else { "above" }, [&Poly::var(*var)]),
+                Rule::Remainder(var, upper) => {
+                    let name = Poly::number(self.name(*var));
+                    self.line(if *upper { "below" } else { "above" }, [&name]);
+                }
                 Rule::Sum(terms) => {
                     let operands: Vec<Poly> =
                         terms.iter().flat_map(|(times, own)| [place(own), times.clone()]).collect();

@@ -5,12 +5,13 @@ use grundy_rules::ir::{Binder, Cond, Measure, Node, Outcome, Range, Slot, Term};
 use grundy_rules::reference::Reference;
 use grundy_rules::{Budget, Error, Game, Int, Result, limits};
 
+use crate::algebra::{Closed, claim_holds};
 use crate::conditions::within;
 use crate::decide::Decider;
 use crate::horizon;
 use crate::numeration::Numeration;
 use crate::period::Period;
-use crate::read::ClaimText;
+use crate::read::{ClaimText, Method};
 use crate::reject::ensure;
 use crate::theorem::Theorem;
 use crate::translator::{Mode, Translator};
@@ -31,6 +32,7 @@ pub struct Settled {
 pub enum Fact {
     Theorem(Box<Theorem>),
     Period(Period),
+    Closed(Closed),
 }
 
 pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> Result<Settled> {
@@ -66,9 +68,14 @@ pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> 
     };
     let fact = |index: &usize| facts.get(index.wrapping_sub(1)).ok_or(Error::input("there is no such theorem"));
     let facts = text.using.iter().map(fact).collect::<Result<Vec<_>>>()?;
-    let shown = match &text.numeration {
-        Some(numeration) => by_automata(game, &sentence, numeration, &facts, budget)?,
-        None => by_evaluation(game, &sentence, &facts, budget)?,
+    let closed = facts.iter().find_map(|fact| if let Fact::Closed(closed) = fact { Some(closed) } else { None });
+    let shown = match &text.method {
+        Method::Automata(numeration) => by_automata(game, &sentence, numeration, &facts, budget)?,
+        Method::Evaluation => by_evaluation(game, &sentence, &facts, budget)?,
+        Method::Algebra(lines) if lines.is_empty() => {
+            counterexample.is_none() && closed.is_some_and(|own| own.states(&claim.formula))
+        }
+        Method::Algebra(lines) => claim_holds(game, &sentence, closed, lines, budget).map(|()| true)?,
     };
     ensure(shown, if counterexample.is_some() { "the counterexample is none" } else { "the claim does not follow" })?;
     Ok(Settled { label: claim.label, formula: claim.text, counterexample })
@@ -123,6 +130,7 @@ impl Answers<'_> {
     fn known(&self, tuple: &[Int]) -> Result<Vec<(Int, bool)>> {
         let ask = |fact: &&Fact| match fact {
             Fact::Theorem(theorem) => theorem.value(tuple, self.budget).transpose(),
+            Fact::Closed(closed) => closed.value(tuple, self.budget).transpose(),
             Fact::Period(period) => Some(Ok((period.value(&tuple[0]), true))),
         };
         if self.facts.is_empty() || !self.game.is_position(tuple, self.budget)? {

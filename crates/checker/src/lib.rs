@@ -4,8 +4,10 @@
 //! of an automaton or of a period, and `claim` settles each claim from those. `play` gives them the moves, and
 //! `families` reads take-and-break games off the moves. Beneath them, `conditions`, `terms` and
 //! `digits` turn the language into the formulas of `formula`, which `decide` compiles with `numeration` and `dfa`.
+//! `algebra` checks the proofs that need no automata.
 #![forbid(unsafe_code)]
 
+mod algebra;
 mod claim;
 mod classes;
 mod conditions;
@@ -61,6 +63,11 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
                 period.check(&game, budget).map_err(|error| error.context(&place))?;
                 theorems.push(period.statement(&game));
                 facts.push(claim::Fact::Period(period));
+            }
+            Block::Closed(text) => {
+                let closed = algebra::Closed::check(&game, &text, budget).map_err(|error| error.context(&place))?;
+                facts.push(claim::Fact::Closed(closed));
+                theorems.push(format!("play always ends, and {}", text.formula));
             }
             Block::Claim(text) => {
                 let place = format!("(claim `{}`)", text.label);

@@ -5,15 +5,17 @@ use std::fmt;
 use std::iter::Peekable;
 use std::str::{FromStr, Lines};
 
+use grundy_rules::eval::Evaluator;
 use grundy_rules::{Budget, Error, Game, Int, Result, Settings, limits, unmarked};
 
+use crate::algebra::ClosedText;
 use crate::decide::Trie;
 use crate::numeration::Numeration;
 use crate::period::{Argument, Period};
 use crate::reject::ensure;
 
 /// The newest version of the format. Every earlier one is still read.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The size of the largest certificate.
 pub const MOST_BYTES: usize = 256 << 20;
@@ -21,6 +23,7 @@ pub const MOST_BYTES: usize = 256 << 20;
 pub enum Block<'a> {
     Theorem(TheoremText<'a>),
     Period(Period),
+    Closed(ClosedText<'a>),
     Claim(ClaimText<'a>),
 }
 
@@ -41,12 +44,18 @@ pub struct Automaton {
     pub trie: Trie,
 }
 
+pub enum Method<'a> {
+    Automata(Numeration),
+    Evaluation,
+    /// With the lines of a refutation, or with none if the claim is the theorem's own formula.
+    Algebra(Vec<&'a str>),
+}
+
 pub struct ClaimText<'a> {
     pub label: &'a str,
     pub formula: &'a str,
     pub counterexample: Option<Vec<Int>>,
-    /// To decide it by automata in this numeration, or else by evaluation.
-    pub numeration: Option<Numeration>,
+    pub method: Method<'a>,
     /// Theorems, counted from 1.
     pub using: Vec<usize>,
 }
@@ -70,8 +79,8 @@ pub fn certificate<'a>(text: &'a str, budget: &Budget) -> Result<(Game, Vec<Bloc
     let mut reader = Reader { lines: text.lines().peekable(), taken: 0, budget };
     let version: u32 = number(reader.expect("grundy certificate")?)?;
     ensure(
-        version == VERSION,
-        &format!("the certificate has version {version}, and this checker reads only {VERSION}"),
+        (1..=VERSION).contains(&version),
+        &format!("the certificate has version {version}, and this checker reads 1 to {VERSION}"),
     )?;
     ensure(text.lines().next_back() == Some("end"), "the certificate is cut off: its last line is not `end`")?;
     let game = reader.game()?;
@@ -129,13 +138,45 @@ impl<'a> Reader<'a, '_> {
     fn game(&mut self) -> Result<Game> {
         let play = self.expect("play")?;
         let assignment = |line: &str| line.split_once(" = ").map(|(name, value)| (name.to_owned(), value.to_owned()));
-        let (set, rules) = (self.all("set"), self.all("|").join("\n"));
+        let (set, all) = (self.all("set"), self.take("all"));
+        let family =
+            all.map(|all| Ok::<_, Error>((all, self.expect("given")?, self.expect("such as")?))).transpose()?;
+        let rules = self.all("|").join("\n");
         let size = set.iter().map(|line| line.len()).sum::<usize>().max(rules.len());
         ensure(size <= limits::FILE_BYTES, "the rules are too long")?;
         let set = set.into_iter().map(assignment).collect::<Option<_>>().ok_or(Error::input("a `set` has no `=`"))?;
         let game = Game::load("rules", &rules, &Settings { set, misere: play == "misere" })?;
         ensure(play == if game.misere { "misere" } else { "normal" }, "`play` is not the convention of the rules")?;
-        Ok(game)
+        let Some((all, given, example)) = family else { return Ok(game) };
+        ensure(all.len() + given.len() <= limits::FILE_BYTES, "the condition is too long")?;
+        let (game, example) =
+            (game.family(&Vec::from_iter(all.split(' ').map(str::to_owned)), given)?, self.numbers::<Int>(example)?);
+        let fits = example.len() == game.free_params() && !example.iter().any(Int::is_negative);
+        let meets = |family: &grundy_rules::Family| Evaluator::new(&example, self.budget).holds(&family.condition);
+        ensure(fits && game.family.as_ref().map_or(Ok(false), meets)?, "the example is no game of the family")
+            .map(|()| game)
+    }
+
+    /// The steps of a refutation. No other line starts with one of their words.
+    fn steps(&mut self) -> Vec<&'a str> {
+        let is_step = |line: &&str| {
+            matches!(
+                line.split(' ').next(),
+                Some("let" | "split" | "try" | "above" | "below" | "add" | "round" | "false")
+            )
+        };
+        let steps: Vec<&str> = std::iter::from_fn(|| self.lines.next_if(is_step)).collect();
+        self.taken += steps.len();
+        steps
+    }
+
+    fn closed(&mut self, formula: &'a str) -> Result<ClosedText<'a>> {
+        let (ranking, mut refutations) = (self.all("rank"), Vec::new());
+        ensure(ranking.len() <= 50, "the ranking has too many terms")?;
+        while self.take("refutation").is_some() {
+            refutations.push(self.steps());
+        }
+        Ok(ClosedText { formula, ranking, refutations })
     }
 
     fn blocks(&mut self, dimension: usize) -> Result<Vec<Block<'a>>> {
@@ -144,6 +185,7 @@ impl<'a> Reader<'a, '_> {
             ensure(number::<usize>(index)? == blocks.len() + 1, "theorems are numbered in order from 1")?;
             blocks.push(match self.take("period") {
                 Some(pattern) => Block::Period(self.period(pattern)?),
+                None if let Some(formula) = self.take("formula") => Block::Closed(self.closed(formula)?),
                 None => Block::Theorem(self.theorem(dimension)?),
             });
         }
@@ -151,10 +193,15 @@ impl<'a> Reader<'a, '_> {
             let formula = self.expect("formula")?;
             let counterexample = self.take("fails").map(|values| self.numbers(values)).transpose()?;
             ensure(counterexample.is_some() || self.expect("holds")?.is_empty(), "`holds` stands alone")?;
-            let numeration = self.take("by automata").map(numeration).transpose()?;
-            ensure(numeration.is_some() || self.expect("by evaluation")?.is_empty(), "`by evaluation` stands alone")?;
+            let method = match self.expect("by")? {
+                "evaluation" => Method::Evaluation,
+                "algebra" => Method::Algebra(self.steps()),
+                other => Method::Automata(numeration(
+                    other.strip_prefix("automata ").ok_or(Error::input("the method is unknown"))?,
+                )?),
+            };
             let using = self.all("using").into_iter().map(number).collect::<Result<_>>()?;
-            blocks.push(Block::Claim(ClaimText { label, formula, counterexample, numeration, using }));
+            blocks.push(Block::Claim(ClaimText { label, formula, counterexample, method, using }));
         }
         ensure(self.expect("end")?.is_empty() && self.lines.next().is_none(), "something follows `end`")?;
         ensure(!blocks.is_empty(), "the certificate states nothing").map(|()| blocks)

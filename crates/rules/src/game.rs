@@ -58,9 +58,23 @@ pub struct Game {
     pub rules: Vec<Rule>,
     /// The file's claims.
     pub claims: Vec<Claim>,
+    /// Present if the first coordinates are params.
+    pub family: Option<Family>,
     /// `start`: how many numbers it takes, and the position over the slots that follow the coordinates.
     pub(crate) start: Option<(usize, Vec<Term>)>,
     pub(crate) scope: Arc<Scope>,
+}
+
+/// Params that range over the naturals. They are the first coordinates, which no move changes, and their condition opens
+/// `where`. So a position of the family is a game of it together with a position of that game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Family {
+    /// Their names.
+    pub params: Vec<String>,
+    /// What they must satisfy, on one line.
+    pub given: String,
+    /// The same as a tree.
+    pub condition: Cond,
 }
 
 /// One family of moves.
@@ -132,6 +146,11 @@ impl Game {
     /// How many coordinates a position has.
     pub fn dimension(&self) -> usize {
         self.coordinates.len()
+    }
+
+    /// How many of the coordinates are params.
+    pub fn free_params(&self) -> usize {
+        self.scope.free
     }
 
     /// How many numbers `start` takes, if there is a `start`.

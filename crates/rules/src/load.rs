@@ -2,21 +2,15 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::ast::{Expr, File, Form, MoveRule, Name, Positions};
-use crate::eval::Evaluator;
 use crate::ir::{Cond, Node, Slot, Term};
 use crate::lower::{Constant, Context, Lowerer, Scope, distinct, summands};
+use crate::params::{self, loading_budget};
 use crate::{
-    Argument, Budget, Cause, Claim, Error, Game, Int, Limit, Query, Result, Rule, Settings, Source, Span, arith,
-    foreign, limits, nearest, parser, show_position, statements,
+    Argument, Cause, Claim, Error, Family, Game, Int, Query, Result, Rule, Settings, Source, Span, arith, foreign,
+    limits, parser, show_position, statements,
 };
-
-/// What loading may spend on all the params' values, and again on trying the symmetry.
-fn loading_budget() -> Budget {
-    Budget::default().with_time(Duration::from_secs(2))
-}
 
 impl Game {
     /// Reads a game. `name` is shown in errors, and its stem is the game's default name.
@@ -27,10 +21,34 @@ impl Game {
                 limits::FILE_BYTES >> 20
             )));
         }
-        Game::read(name, text, settings).map_err(foreign::blame_comment)
+        Game::read(name, text, settings, &[], "").map_err(foreign::blame_comment)
     }
 
-    fn read(name: &str, text: &str, settings: &Settings) -> Result<Game> {
+    /// The family of these rules in which the params range over the naturals that meet the condition.
+    pub fn family(&self, params: &[String], given: &str) -> Result<Game> {
+        if let Some((_, twice)) = params.iter().enumerate().find(|(place, name)| params[..*place].contains(name)) {
+            return Err(Error::input(format!("the param `{twice}` is named twice")));
+        }
+        if params.is_empty() || params.len() + self.scope.coordinates.len() > limits::COORDINATES {
+            return Err(Error::input(format!(
+                "a family has at least one param, and at most {} params and coordinates",
+                limits::COORDINATES
+            )));
+        }
+        Ok(Game {
+            name: self.name.clone(),
+            ..Game::read(&self.source.name, &self.source.text, &self.settings, params, given)?
+        })
+    }
+
+    /// The game of this family whose params have these values.
+    pub fn member(&self, values: &[Int]) -> Result<Game> {
+        let mut settings = self.settings.clone();
+        settings.set.extend(self.coordinates[..self.scope.free].iter().cloned().zip(values.iter().map(Int::to_string)));
+        Game::read(&self.source.name, &self.source.text, &settings, &[], "")
+    }
+
+    fn read(name: &str, text: &str, settings: &Settings, free: &[String], given: &str) -> Result<Game> {
         let source = Source::new(name, text);
         let mut file = statements::parse(&source)?;
         let Some(positions) = file.positions.take() else {
@@ -47,10 +65,12 @@ impl Game {
             defs: file.defs.drain(..).map(|def| (def.0.text.clone(), def)).collect(),
             nodes: Some(0.into()),
             coordinates: positions.coordinates.iter().map(|name| name.text.clone()).collect(),
+            free: free.len(),
             offers_grundy: !(misere && file.moves.iter().any(|rule| summands(&rule.target).len() > 1)),
         };
-        bind_params(&mut scope, &file.params, settings)?;
+        params::bind(&mut scope, &file.params, settings, free)?;
         check_defs(&scope)?;
+        let family = (!free.is_empty()).then(|| params::family(&scope, free, given)).transpose()?;
 
         let condition = |expr: &Expr| Lowerer::new(&scope, &source, Context::Rule).truth(expr);
         let symmetric = symmetric_groups(&positions, &scope)?;
@@ -58,13 +78,19 @@ impl Game {
         let game = Game {
             name: file.name.clone().or(stem).unwrap_or_default(),
             settings: settings.clone(),
-            coordinates: scope.coordinates.clone(),
-            domain: positions.domain.as_ref().map_or(Ok(Cond::Const(true)), condition)?,
+            coordinates: [free, &scope.coordinates].concat(),
+            domain: Cond::all(
+                family
+                    .iter()
+                    .map(|own| own.condition.clone())
+                    .chain(positions.domain.as_ref().map(condition).transpose()?),
+            ),
             end: Cond::any(file.ends.iter().map(condition).collect::<Result<Vec<_>>>()?),
             misere,
             rules: rules(&file.moves, &symmetric, &scope)?,
-            claims: claims(&file, &scope, settings)?,
-            start: start(&file, &scope)?,
+            claims: claims(&file, &scope, settings, family.as_ref())?,
+            start: start(&file, &scope)?.filter(|_| family.is_none()),
+            family,
             symmetric,
             source,
             scope: Arc::new(Scope { nodes: None, ..scope }),
@@ -76,7 +102,7 @@ impl Game {
     /// Reads a claim about this game. `origin` is shown in errors.
     pub fn parse_claim(&self, label: &str, origin: &str, text: &str) -> Result<Claim> {
         let source = Source::new(origin, text);
-        claim(label.to_owned(), &parser::expression(&source)?, &source, &self.scope)
+        claim(label.to_owned(), &parser::expression(&source)?, &source, &self.scope, self.family.as_ref())
     }
 
     /// Reads a formula, and optionally a term, whose free variables are `variables`, or else the coordinates.
@@ -99,6 +125,11 @@ impl Game {
         list.finish()?;
         distinct(&names, &listed)?;
         let positional = self.coordinates.iter().all(|coordinate| names.iter().any(|name| name.text == *coordinate));
+        if self.family.is_some() && !positional {
+            return Err(Error::input(
+                "the variables of a question about a family must include its params and coordinates",
+            ));
+        }
         let mut variables = Vec::new();
         let formula = Source::of_argument(Argument::Formula, formula);
         let term = term.map(|term| Source::of_argument(role, term));
@@ -130,17 +161,18 @@ impl Game {
         Lowerer::new(&self.scope, &source, Context::Rule).truth(&parser::expression(&source)?)
     }
 
-    /// The params in force, each with its value as the language writes it.
+    /// The params in force, each with its value as the language writes it. Those that range have none.
     pub fn params(&self) -> Vec<(String, String)> {
         let show = |value: &Constant| match value {
-            Constant::Number(number) => number.to_string(),
+            Constant::Number(number) => Some(number.to_string()),
+            Constant::Term(_) | Constant::Terms(_) => None,
             Constant::Set(tuples) => {
                 let member =
                     |tuple: &Vec<Int>| if let [one] = &tuple[..] { one.to_string() } else { show_position(tuple) };
-                format!("{{{}}}", tuples.iter().map(member).collect::<Vec<_>>().join(", "))
+                Some(format!("{{{}}}", tuples.iter().map(member).collect::<Vec<_>>().join(", ")))
             }
         };
-        self.scope.params.iter().map(|(name, value)| (name.clone(), show(value))).collect()
+        self.scope.params.iter().filter_map(|(name, value)| Some((name.clone(), show(value)?))).collect()
     }
 
     /// Whether a coordinate, param or `def` has this name.
@@ -195,67 +227,6 @@ impl Game {
     }
 }
 
-fn bind_params(scope: &mut Scope, params: &[(Name, Expr)], settings: &Settings) -> Result<()> {
-    let names = || params.iter().map(|(name, _)| name.text.as_str());
-    if let Some((unknown, _)) = settings.set.iter().find(|(set, _)| names().all(|name| name != set)) {
-        let help = match nearest(unknown, names()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None if params.is_empty() => "it has no params".to_owned(),
-            None => format!("its params are: {}", crate::clipped(&names().collect::<Vec<_>>().join(", "))),
-        };
-        return Err(Error::input(format!("the game has no param `{unknown}`")).help(help));
-    }
-    let budget = loading_budget();
-    for (name, expr) in params {
-        let is_set = match &expr.form {
-            Form::Set(_) | Form::Interval(..) => true,
-            Form::Name(other) => matches!(scope.params.get(other), Some(Constant::Set(_))),
-            _ => false,
-        };
-        let value = match settings.set.iter().rev().find(|(set, _)| *set == name.text) {
-            Some((_, text)) => {
-                let text =
-                    if is_set && !text.trim_start().starts_with('{') { format!("{{{text}}}") } else { text.clone() };
-                let source = Source::of_argument(Argument::Param(name.text.clone()), &text);
-                constant(scope, &source, &parser::expression(&source)?, is_set, &budget)?
-            }
-            None => constant(scope, &scope.source, expr, is_set, &budget)?,
-        };
-        scope.params.insert(name.text.clone(), value);
-    }
-    Ok(())
-}
-
-fn constant(scope: &Scope, source: &Arc<Source>, expr: &Expr, is_set: bool, budget: &Budget) -> Result<Constant> {
-    let mut lowerer = Lowerer::new(scope, source, Context::Rule);
-    lowerer.sees_coordinates = false;
-    let value = |term: &Term| {
-        Evaluator::new(&[], budget).number(term).map_err(|error| match error {
-            Error::Limit(Limit::Time) => {
-                Error::input("the params take longer than 2 s to work out").at(source, expr.span)
-            }
-            Error::Limit(limit) => {
-                Error::input(format!("the param cannot be worked out: {limit}")).at(source, expr.span)
-            }
-            input => input.at(source, expr.span),
-        })
-    };
-    if !is_set {
-        return value(&lowerer.number(expr)?).map(Constant::Number);
-    }
-    let tuples = match &expr.form {
-        Form::Interval(..) => lowerer.set(std::slice::from_ref(expr))?,
-        _ => match lowerer.range(expr)? {
-            crate::ir::Range::Set(tuples) => tuples,
-            _ => return Err(lowerer.error("expected a set", expr.span)),
-        },
-    };
-    let mut tuples = tuples.iter().map(|tuple| tuple.iter().map(value).collect()).collect::<Result<Vec<Vec<Int>>>>()?;
-    tuples.sort();
-    tuples.dedup();
-    Ok(Constant::Set(tuples))
-}
-
 /// Finds the mistakes in `def`s that nothing uses.
 fn check_defs(scope: &Scope) -> Result<()> {
     for (_, def) in scope.defs.values() {
@@ -273,7 +244,8 @@ fn check_defs(scope: &Scope) -> Result<()> {
 fn symmetric_groups(positions: &Positions, scope: &Scope) -> Result<Vec<Vec<Slot>>> {
     distinct(positions.symmetric.iter().flatten(), &scope.source)?;
     let slot = |name: &Name| {
-        let found = scope.coordinates.iter().position(|coordinate| *coordinate == name.text);
+        let found =
+            scope.coordinates.iter().position(|coordinate| *coordinate == name.text).map(|place| scope.free + place);
         found.ok_or_else(|| Error::input(format!("`{}` is not a coordinate", name.text)).at(&scope.source, name.span))
     };
     let mut groups =
@@ -356,7 +328,7 @@ fn position_tuple(lowerer: &mut Lowerer, expr: &Expr, scope: &Scope) -> Result<V
         let message = format!("a position is ({}), but this tuple has length {}", names.join(", "), tuple.len());
         return Err(lowerer.error(message, expr.span));
     }
-    Ok(tuple)
+    Ok(lowerer.with_params(tuple))
 }
 
 fn start(file: &File, scope: &Scope) -> Result<Option<(usize, Vec<Term>)>> {
@@ -375,7 +347,7 @@ fn start(file: &File, scope: &Scope) -> Result<Option<(usize, Vec<Term>)>> {
     Ok(Some((start.arguments.len(), position_tuple(&mut lowerer, &start.body, scope)?)))
 }
 
-fn claims(file: &File, scope: &Scope, settings: &Settings) -> Result<Vec<Claim>> {
+fn claims(file: &File, scope: &Scope, settings: &Settings, family: Option<&Family>) -> Result<Vec<Claim>> {
     let (mut claims, mut labels) = (Vec::new(), HashSet::new());
     for (index, (label, expr)) in file.claims.iter().enumerate() {
         let (text, span) =
@@ -383,7 +355,7 @@ fn claims(file: &File, scope: &Scope, settings: &Settings) -> Result<Vec<Claim>>
         if !labels.insert(text.clone()) {
             return Err(Error::input(format!("two claims are called `{text}`")).at(&scope.source, span));
         }
-        match claim(text, expr, &scope.source, scope) {
+        match claim(text, expr, &scope.source, scope, family) {
             // Misère play withdraws `G` from a game that splits; the file's claims about `G` then do not apply.
             Err(Error::Input(fault))
                 if settings.misere && file.misere != Some(true) && fault.cause() == Cause::NoGrundy => {}
@@ -393,10 +365,14 @@ fn claims(file: &File, scope: &Scope, settings: &Settings) -> Result<Vec<Claim>>
     Ok(claims)
 }
 
-fn claim(label: String, expr: &Expr, source: &Arc<Source>, scope: &Scope) -> Result<Claim> {
+fn claim(label: String, expr: &Expr, source: &Arc<Source>, scope: &Scope, family: Option<&Family>) -> Result<Claim> {
     let mut lowerer = Lowerer::new(scope, source, Context::Claim);
     let formula = lowerer.truth(expr)?;
     refuse_huge_constant(&formula).map_err(|error| error.at(source, expr.span))?;
+    let formula = match family.filter(|_| !lowerer.positional) {
+        Some(family) => params::for_all(family, formula, lowerer.slots),
+        None => formula,
+    };
     let lines = expr.span.of(source).lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     let text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
     Ok(Claim { label, text, source: source.clone(), span: expr.span, positional: lowerer.positional, formula })

@@ -149,7 +149,7 @@ impl<'a> Lowerer<'a> {
         let tuple = match arguments {
             None if self.sees_coordinates => {
                 self.positional = true;
-                (0..dimension).map(Term::Var).collect()
+                (0..dimension).map(|place| Term::Var(self.scope.free + place)).collect()
             }
             None => {
                 let help = format!("name the position: `{name}({})`", self.scope.coordinates.join(", "));
@@ -162,6 +162,7 @@ impl<'a> Lowerer<'a> {
             Some(arguments) => self.numbers(arguments)?,
         };
         self.arity(name, dimension, tuple.len(), span)?;
+        let tuple = self.with_params(tuple);
         Ok(match name {
             "P" => Typed::Truth(Cond::Outcome(Outcome::P, tuple)),
             "N" => Typed::Truth(Cond::Outcome(Outcome::N, tuple)),

@@ -20,6 +20,9 @@ use crate::{Error, Int, Result, Source, Span, foreign, limits, nearest};
 pub(crate) enum Constant {
     Number(Int),
     Set(Vec<Vec<Int>>),
+    /// In a family: a param that ranges, or one that follows those.
+    Term(Term),
+    Terms(Vec<Vec<Term>>),
 }
 
 /// The names that a file declares.
@@ -28,7 +31,9 @@ pub(crate) struct Scope {
     pub source: Arc<Source>,
     pub params: IndexMap<String, Constant>,
     pub defs: IndexMap<String, (Name, Function)>,
+    /// As the file names them. Their slots follow those of the `free` params that range.
     pub coordinates: Vec<String>,
+    pub free: usize,
     /// False under misère play if moves split.
     pub offers_grundy: bool,
     /// The nodes of all statements so far, while the file is being loaded.
@@ -125,7 +130,7 @@ impl<'a> Lowerer<'a> {
             locals: Vec::new(),
             sees_coordinates: true,
             positional: false,
-            slots: scope.coordinates.len(),
+            slots: scope.free + scope.coordinates.len(),
             calls: Vec::new(),
             nodes: 0,
             depth: 0,
@@ -210,6 +215,11 @@ impl<'a> Lowerer<'a> {
             Form::Tuple(members) => self.numbers(members),
             _ => Ok(vec![self.number(expr)?]),
         }
+    }
+
+    /// The position with these coordinates, in the same game of the family.
+    pub fn with_params(&self, tuple: Vec<Term>) -> Vec<Term> {
+        (0..self.scope.free).map(Term::Var).chain(tuple).collect()
     }
 
     pub fn typed(&mut self, expr: &Expr) -> Result<Typed> {
@@ -299,7 +309,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn coordinate(&self, name: &str) -> Option<Slot> {
-        self.scope.coordinates.iter().position(|declared| declared == name).filter(|_| self.sees_coordinates)
+        let place = self.scope.coordinates.iter().position(|declared| declared == name);
+        place.filter(|_| self.sees_coordinates).map(|place| self.scope.free + place)
     }
 
     fn local(&self, name: &str) -> Option<&Term> {
@@ -320,7 +331,8 @@ impl<'a> Lowerer<'a> {
         }
         match self.param(name) {
             Some(Constant::Number(value)) => Ok(Typed::Number(Term::Const(value.clone()))),
-            Some(Constant::Set(_)) => {
+            Some(Constant::Term(term)) => self.paste(term, span).map(Typed::Number),
+            Some(Constant::Set(_) | Constant::Terms(_)) => {
                 Err(self.error(format!("`{name}` is a set, so it can only stand after `in`"), span))
             }
             None if RESERVED.contains(&name) => self.about_game(name, None, span),

@@ -21,6 +21,10 @@ impl Lowerer<'_> {
                         tuples.iter().map(|tuple| tuple.iter().cloned().map(Term::Const).collect()).collect(),
                     ));
                 }
+                if let Some(Constant::Terms(tuples)) = self.param(name) {
+                    let pasted = |tuple: &Vec<Term>| tuple.iter().map(|term| self.paste(term, expr.span)).collect();
+                    return tuples.iter().map(pasted).collect::<Result<_>>().map(Range::Set);
+                }
                 self.name(name, expr.span)?;
             }
             _ => {}
