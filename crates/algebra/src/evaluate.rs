@@ -26,6 +26,11 @@ impl From<Limit> for Stop {
     }
 }
 
+/// Whether the tree has only operators that polynomials and their quotients can follow.
+pub fn is_polynomial(root: Node) -> bool {
+    require_polynomial(root).is_ok()
+}
+
 pub fn require_polynomial(root: Node) -> Result<(), Stop> {
     use Binary::*;
     root.walk().try_for_each(|node| {

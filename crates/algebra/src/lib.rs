@@ -18,7 +18,7 @@ mod tableau;
 mod variables;
 mod witness;
 
-pub use evaluate::Stop;
+pub use evaluate::{Stop, is_polynomial};
 pub use optimum::Problem;
 pub use sentence::Expansion;
 pub use tableau::Decision;

@@ -68,6 +68,22 @@ pub const GEOMETRIC_RUNS: [usize; 2] = [4, 200];
 pub const PERIODIC_ROWS: usize = 700;
 pub const PERIODIC_FORMULA: usize = 200_000;
 
+// Families.
+
+/// A larger param is too dear for tables and automata, so the formula is guessed from games with smaller ones.
+pub const LARGE_PARAM: u64 = 200;
+/// The games of a family that are tabulated: with one heap, where they are cheap, and with more.
+pub const MEMBERS: [usize; 2] = [48, 10];
+/// Of those, so many give examples to learn a formula from, and so many examples each. More only slow the search.
+pub const LEARNT_MEMBERS: usize = 24;
+pub const MEMBER_EXAMPLES: usize = 3600;
+/// So many games may each have a formula of their own, beside that of the others.
+pub const EXCEPTIONAL_MEMBERS: usize = 6;
+/// The largest modulus for the residue classes of a param: with all guessers, and with only the cheapest.
+pub const PARAM_MODULI: [i64; 2] = [4, 12];
+/// A guess is refuted at params that were not tabulated so many times before the search gives up.
+pub const FAMILY_GUESSES: usize = 4;
+
 // Answers.
 
 /// The work for what only adorns an answer: first positions, a Grundy value, the facts behind a counterexample.

@@ -5,7 +5,7 @@ use grundy_rules::show_position;
 
 pub use crate::solution::winning_move;
 use crate::words::assignments;
-pub use crate::words::{STRONG, outcome, title, verdict};
+pub use crate::words::{STRONG, outcome, range, title, verdict};
 
 /// What the goal's positions are called.
 pub fn subject(goal: Goal) -> String {
@@ -37,6 +37,8 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
             Some(text) => lines.extend([formula(text), format!("This holds for every position, by {automaton}.")]),
             None => lines.push(format!("\nNo short formula was found. For every position, they are given by {automaton}\n(--export dot draws it).")),
         }
+    } else if let Some(text) = &proof.formula {
+        lines.extend([formula(text), "This holds for every position, by cases in polynomial arithmetic.".to_owned()]);
     }
     match &proof.ranking[..] {
         [] => {}

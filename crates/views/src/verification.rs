@@ -4,7 +4,7 @@ use grundy::{Settled, Verdict, Verification};
 use serde_json::{Value, json};
 
 use crate::json::named;
-use crate::text::{STRONG, verdict};
+use crate::text::{STRONG, range, verdict};
 
 fn verdict_of(claim: &Settled) -> Verdict {
     if claim.counterexample.is_some() { Verdict::Refuted } else { Verdict::Proved }
@@ -29,6 +29,8 @@ pub fn json(found: &Verification) -> Value {
         "statement": verified.statement(),
         "rules": verified.game.source(),
         "params": verified.game.params().into_iter().collect::<Value>(),
+        "all": verified.game.given().map(|(params, _)| params),
+        "given": verified.game.given().map(|(_, given)| given),
         "play": if verified.game.is_misere() { "misere" } else { "normal" },
         "theorems": verified.theorems,
         "claims": verified.claims.iter().map(claim).collect::<Value>(),
@@ -52,7 +54,13 @@ pub fn text(found: &Verification) -> String {
     let params = verified.game.params().into_iter().map(|(name, value)| format!("{name} = {value}"));
     let mut lines = vec![format!(
         "The certificate is accepted. For these rules ({}):",
-        params.chain([play]).collect::<Vec<_>>().join(", ")
+        range(&verified.game)
+            .map(|own| harmless(&own))
+            .into_iter()
+            .chain(params)
+            .chain([play])
+            .collect::<Vec<_>>()
+            .join(", ")
     )];
     lines.extend(verified.rules().lines().map(|line| format!("  {}", harmless(line))));
     lines

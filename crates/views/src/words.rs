@@ -20,8 +20,15 @@ pub fn verdict(verdict: Verdict) -> String {
 /// `chocolate (k = 3, misère)`, and how a code was read.
 pub fn title(game: &Game) -> String {
     let params = game.params().into_iter().map(|(name, value)| format!("{name} = {value}"));
-    let notes: Vec<String> = params.chain(game.is_misere().then(|| "misère".to_owned())).collect();
+    let notes: Vec<String> = range(game).into_iter().chain(params).chain(game.is_misere().then(|| "misère".to_owned())).collect();
     if notes.is_empty() { game.name().to_owned() } else { format!("{} ({})", game.name(), notes.join(", ")) }
+}
+
+/// For a family: `all k with k >= 1`.
+pub fn range(game: &Game) -> Option<String> {
+    let (family, names) = (game.rules().family.as_ref()?, game.given()?.0.join(", "));
+    let is_free = family.condition == grundy_rules::ir::Cond::Const(true);
+    Some(if is_free { format!("all {names}") } else { format!("all {names} with {}", family.given) })
 }
 
 /// `N: the player to move wins`.

@@ -3,7 +3,7 @@
 use grundy::{Cause, Error};
 use grundy_views::{json, text};
 
-use super::asked::ClaimFlags;
+use super::asked::{ClaimFlags, FamilyFlags};
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::proof_files::CertificateFile;
@@ -20,12 +20,14 @@ pub struct Check {
     #[command(flatten)]
     claims: ClaimFlags,
     #[command(flatten)]
+    family: FamilyFlags,
+    #[command(flatten)]
     certificate: CertificateFile,
 }
 
 impl Check {
     pub fn run(self, context: &Context) -> Result {
-        let game = context.game(&self.game)?;
+        let game = self.family.game(&self.game, context)?;
         let certificate = self.certificate.open(context)?;
         let (mut checker, mut findings) = (game.checker(), Vec::new());
         let claims = match game.pick_claims(&self.claims.only, &self.claims.claim).map_err(worded) {

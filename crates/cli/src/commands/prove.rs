@@ -3,7 +3,7 @@
 use grundy::{ProveOptions, Verdict};
 use grundy_views::{json, text};
 
-use super::asked::GoalFlags;
+use super::asked::{FamilyFlags, GoalFlags};
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
 use crate::proof_files::{CertificateFile, ExportFiles};
@@ -18,6 +18,8 @@ pub struct Prove {
     #[command(flatten)]
     goal: GoalFlags,
     #[command(flatten)]
+    family: FamilyFlags,
+    #[command(flatten)]
     certificate: CertificateFile,
     #[command(flatten)]
     export: ExportFiles,
@@ -28,7 +30,7 @@ pub struct Prove {
 
 impl Prove {
     pub fn run(self, context: &Context) -> Result {
-        let game = context.game(&self.game)?;
+        let game = self.family.game(&self.game, context)?;
         let certificate = self.certificate.open(context)?;
         let export = self.export.open(context)?;
         let mut options = ProveOptions::default();

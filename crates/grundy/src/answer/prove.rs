@@ -39,7 +39,7 @@ pub struct Proof {
     pub states: Option<usize>,
     /// Why play ends: every move lowers these terms in lexicographic order, a negative one counting as 0.
     pub ranking: Vec<String>,
-    /// The first positions of the level asked for; for the Grundy function, the first P-positions.
+    /// The first positions of the level asked for; for the Grundy function, the first P-positions. None for a family.
     pub first: Vec<Position>,
     /// Claims that were proved although the whole was not.
     pub partial: Vec<String>,
@@ -104,7 +104,7 @@ impl Game {
             numeration: None,
             states: None,
             ranking: Vec::new(),
-            first: first_positions(game, goal, budget)?,
+            first: if game.family.is_some() { Vec::new() } else { first_positions(game, goal, budget)? },
             partial: Vec::new(),
             guess: None,
             tested_to: None,
@@ -122,7 +122,8 @@ impl Game {
             Ok(theorem) => {
                 let theorem = worded(&mut study, theorem, request, budget);
                 let is_readable = |size| theorem.period().is_none() || size <= tuning::PERIOD_FORMULA;
-                let formula = theorem.formula(goal.level()).filter(|form| is_readable(form.expr.size()));
+                let formula =
+                    theorem.formula(goal.level()).or(theorem.algebra()).filter(|form| is_readable(form.expr.size()));
                 proof.formula = formula.map(|form| form.expr.to_string());
                 proof.ranking = theorem.ranking().iter().map(ToString::to_string).collect();
                 (proof.verdict, proof.period, proof.theorem) = (Verdict::Proved, theorem.period(), Some(theorem));
@@ -163,6 +164,7 @@ fn worded(study: &mut Study, theorem: Arc<Theorem>, request: Request, budget: &B
     let theorem = study.recall(&request, &budget.rest()).unwrap_or(theorem);
     let is_read_off = level.is_some()
         && theorem.formula(level).is_none()
+        && theorem.automata().is_some()
         && theorem.period().is_none()
         && theorem.settles(Goal::Grundy);
     is_read_off.then(|| describe(&theorem, level, 0, budget).ok()).flatten().map_or(theorem, Arc::new)

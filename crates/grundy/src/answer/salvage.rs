@@ -24,7 +24,10 @@ pub struct Salvage {
 
 pub fn salvage(study: &mut Study, request: &Request, setback: &Setback, budget: &Budget) -> Result<Salvage> {
     let (budget, mut saved) = (budget.share(0.1).with_work(tuning::SALVAGE), Salvage::default());
-    let guess = if setback.tried.table_to.is_none() {
+    let guess = if study.game.family.is_some() {
+        saved.partial.clone_from(&setback.tried.partial);
+        setback.tried.guess.clone()
+    } else if setback.tried.table_to.is_none() {
         steady_guess(&study.game, request.goal.level(), &budget.share(0.5))?
     } else {
         if request.goal == Goal::Grundy {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use grundy_rules::Game;
-use grundy_rules::ast::{Connective, Expr};
+use grundy_rules::ast::{Connective, Expr, Form};
 use grundy_rules::ir::{Compare, Cond, Measure, Node, Outcome, Slot, Term};
 
 use crate::trees::is_bare;
@@ -56,6 +56,20 @@ impl ClosedForm {
         let claim = game.parse_claim("", "formula", &expr.to_string()).ok()?.formula;
         let (level, meaning) = read(&claim)?;
         Some(Arc::new(ClosedForm { expr, claim, level, meaning }))
+    }
+
+    /// What [`ClosedForm::new`] makes it from, if it is a plain claim about the P-positions or the function.
+    pub fn body(&self) -> Option<Expr> {
+        let sides = match &self.expr.ungrouped().form {
+            Form::Logic(Connective::Iff, sides) => [&sides[0], &sides[1]],
+            Form::Chain(first, links) => [first, &links[0].1],
+            _ => return None,
+        };
+        [sides, [sides[1], sides[0]]].into_iter().find_map(|[name, body]| match &name.ungrouped().form {
+            Form::Name(name) if name == "P" || name == "G" => Some(body.ungrouped().clone()),
+            Form::Name(name) if name == "N" => Some(!body.clone()),
+            _ => None,
+        })
     }
 
     /// Whether it says the same of every position.

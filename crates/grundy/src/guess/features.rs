@@ -57,7 +57,7 @@ impl Column {
     }
 
     /// `min`, `max`, or the sum or bitwise combination of the columns.
-    fn fold(op: Binary, columns: &[Column]) -> Column {
+    pub fn fold(op: Binary, columns: &[Column]) -> Column {
         let (call, combine): (_, fn(i64, i64) -> i64) = match op {
             Binary::Min => (Some("min"), i64::min),
             Binary::Max => (Some("max"), i64::max),
@@ -90,15 +90,15 @@ impl Column {
         Column::linear(&[1], std::slice::from_ref(self), by)
     }
 
-    fn modulo(&self, modulus: i64) -> Column {
+    pub fn modulo(&self, modulus: i64) -> Column {
         self.map(self.expr.clone() % modulus, |value| value.rem_euclid(modulus))
     }
 
-    fn divided(&self, divisor: i64) -> Column {
+    pub fn divided(&self, divisor: i64) -> Column {
         self.map(self.expr.clone() / divisor, |value| value.div_euclid(divisor))
     }
 
-    fn call(&self, op: Unary) -> Column {
+    pub fn call(&self, op: Unary) -> Column {
         self.map(Expr::call(op.name(), [self.expr.clone()]), |value| {
             op.apply(&value.into()).ok().and_then(|value| value.to_i64()).unwrap_or(0)
         })
@@ -290,7 +290,7 @@ impl Features {
         self.all.push(Feature { length: expr.size() + 4, shape: Shape::Truth(expr), bins });
     }
 
-    fn add_remainder(&mut self, Column { expr, values }: &Column, modulus: i64, penalty: usize) {
+    pub fn add_remainder(&mut self, Column { expr, values }: &Column, modulus: i64, penalty: usize) {
         let bins = values.iter().map(|&value| value as u16).collect();
         self.all.push(Feature { shape: Shape::Remainder(expr.clone(), modulus), bins, length: expr.size() + penalty });
     }
@@ -323,7 +323,7 @@ impl Features {
     }
 
     /// Of features with equal values, keeps the shortest.
-    fn drop_repeats(&mut self) {
+    pub fn drop_repeats(&mut self) {
         self.all.sort_by_key(|feature| feature.length);
         let mut seen = FxHashSet::default();
         self.all.retain(|feature| seen.insert(feature.bins.clone()));

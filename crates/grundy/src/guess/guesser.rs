@@ -116,7 +116,7 @@ impl<'a> Guesser<'a> {
                     let longest = longest.min(30 + members.len().min(others.len()));
                     cover::formula(&features, members, others, longest, view.budget)?
                 }
-                None => pieces::formula(view, &training, &mut features, longest)?,
+                None => pieces::formula(self.game, view.budget, &training, &mut features, longest)?,
             };
             let trial = trial.get_or_insert_with(|| Examples::draw(view, 12_000, 2));
             if !self.add_mistakes(&body, &mut training, trial, view)? {

@@ -16,6 +16,7 @@ mod columns;
 mod cones;
 mod cover;
 mod examples;
+pub mod family;
 mod features;
 mod fit;
 mod geometric;

@@ -1,18 +1,25 @@
 //! A Grundy function as a few expressions, each right somewhere, and guards that tell where.
 
 use grundy_rules::ast::Expr;
+use grundy_rules::{Budget, Game};
 
 use super::cover;
-use super::examples::{Examples, View};
+use super::examples::Examples;
 use super::features::{Column, Features};
 use super::fit::{Plane, planes};
 use crate::formula::{cases, condition};
 use crate::tuning;
 
-pub fn formula(view: &View, examples: &Examples, features: &mut Features, longest: usize) -> Option<Expr> {
+pub fn formula(
+    game: &Game,
+    budget: &Budget,
+    examples: &Examples,
+    features: &mut Features,
+    longest: usize,
+) -> Option<Expr> {
     let labels = &examples.labels;
     let axes = if features.sorted.is_empty() { features.coordinates.clone() } else { features.sorted.clone() };
-    let (mut pieces, fitted) = choose(view, labels, &axes, features)?;
+    let (mut pieces, fitted) = choose(budget, labels, &axes, features)?;
     merge_extremes(&mut pieces, labels);
     // Where two planes meet is where their pieces are likely to.
     for (index, a) in fitted.iter().enumerate() {
@@ -38,16 +45,16 @@ pub fn formula(view: &View, examples: &Examples, features: &mut Features, longes
                 left.iter().copied().filter(|&example| !is_right(piece, example)).collect(),
             );
             let to_beat = best.as_ref().map_or(longest / 3, |(_, guard)| guard.size() - 1);
-            best = cover::formula(features, needed, wrong, to_beat, view.budget)
+            best = cover::formula(features, needed, wrong, to_beat, budget)
                 .filter(|guard| guard.size() <= to_beat)
                 .map(|guard| (index, guard))
                 .or(best);
         }
         let (index, guard) = best?;
-        let cond = condition(view.game, &guard)?;
+        let cond = condition(game, &guard)?;
         left.retain(|&example| {
             let point: Vec<_> = examples.points[example as usize].iter().map(|&value| value.into()).collect();
-            grundy_rules::eval::Evaluator::new(&point, view.budget).holds(&cond) == Ok(false)
+            grundy_rules::eval::Evaluator::new(&point, budget).holds(&cond) == Ok(false)
         });
         list.extend(Some((guard, pieces.remove(index).expr)).filter(|(guard, _)| *guard != Expr::truth(false)));
     }
@@ -56,12 +63,11 @@ pub fn formula(view: &View, examples: &Examples, features: &mut Features, longes
 }
 
 /// Greedily takes the expression that is right on the most examples that are left.
-fn choose(view: &View, labels: &[i64], axes: &[Column], features: &Features) -> Option<(Vec<Column>, Vec<Plane>)> {
+fn choose(budget: &Budget, labels: &[i64], axes: &[Column], features: &Features) -> Option<(Vec<Column>, Vec<Plane>)> {
     let (mut left, mut rng): (Vec<usize>, _) = ((0..labels.len()).collect(), fastrand::Rng::with_seed(1));
     let (mut pieces, mut fitted, mut stock) = (Vec::<Column>::new(), Vec::new(), stock(features));
     while !left.is_empty() {
-        if pieces.len() == tuning::PIECES || view.budget.spend((left.len() * (3000 + 2 * stock.len())) as u64).is_err()
-        {
+        if pieces.len() == tuning::PIECES || budget.spend((left.len() * (3000 + 2 * stock.len())) as u64).is_err() {
             return None;
         }
         stock.extend(planes(axes, labels, &left, &mut rng).into_iter().map(|plane| (plane.column(axes), Some(plane))));

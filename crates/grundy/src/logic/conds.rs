@@ -8,7 +8,8 @@ use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Outcome, Predicate, 
 
 use super::case::{Case, Counter, UNROLL, is_count, remainder, with_counts_modulo};
 use super::limits::{Obstacle, Result};
-use super::translator::{Mode, Translator, within};
+use super::translator::{Mode, Translator};
+use crate::trees::within;
 
 impl Translator<'_> {
     pub fn cond(&mut self, cond: &Cond, mode: Mode) -> Result<Formula> {

@@ -17,4 +17,4 @@ pub use automata::{Automata, example, integer, naturals, section};
 pub use limits::{Obstacle, Result, limited, with_arithmetic};
 pub use moves::{Instance, SMALL_VALUES, Target};
 pub use needs::needed_numerations;
-pub use translator::{Candidate, Mode, Translator, coordinates, swapped, within};
+pub use translator::{Candidate, Mode, Translator, coordinates, swapped};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_automata::{Arithmetic, Formula, Linear, Relation, Var};
 use grundy_rules::bounds::{Bounds, Interval};
-use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Range, Slot, Term};
+use grundy_rules::ir::{Cond, Node, Slot, Term};
 use grundy_rules::{Game, limits};
 use rustc_hash::FxHashMap;
 
@@ -152,20 +152,5 @@ impl<'a> Translator<'a> {
             is_closed = larger == std::mem::replace(&mut relation, larger.clone());
         }
         Ok(relation)
-    }
-}
-
-/// What a binder's range says of its variable; nothing for a set, whose members are substituted.
-pub fn within(binder: &Binder) -> Cond {
-    let (var, one) = (Term::Var(binder.slots[0]), Term::number(1));
-    let at_most = |a: &Term, b: &Term| Cond::compare(Compare::Le, a.clone(), b.clone());
-    match &binder.range {
-        Range::Naturals | Range::Set(_) => Cond::Const(true),
-        Range::Interval(low, high) => Cond::all([at_most(low, &var), at_most(&var, high)]),
-        Range::Divisors(n) => {
-            let divides =
-                Cond::compare(Compare::Eq, Term::binary(Binary::Mod, n.clone(), var.clone()), Term::number(0));
-            Cond::all([at_most(&one, &var), at_most(&one, n), divides])
-        }
     }
 }

@@ -1,7 +1,9 @@
-//! Proofs by automata: that play ends, and that a candidate meets its obligations.
+//! Proofs that play ends, and that a candidate meets its obligations.
 //!
-//! With rules that automata can follow, both are first-order sentences, which automata decide.
+//! With rules that automata can follow, both are first-order sentences, which automata decide. `algebra` takes
+//! formulas that multiply and divide by params.
 
+pub mod algebra;
 mod classes;
 mod conditions;
 mod failure;

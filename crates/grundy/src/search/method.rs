@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use grundy_automata::Numeration;
+use grundy_rules::ast::Expr;
 use grundy_rules::ir::Node;
 use grundy_rules::{Budget, Game, Result};
 
 use super::setback::Tried;
-use crate::formula::ClosedForm;
+use crate::formula::{ClosedForm, affine, coordinates};
 use crate::goal::Goal;
 use crate::logic::{Candidate, needed_numerations, with_arithmetic};
+use crate::proof::algebra::Gap;
 use crate::proof::{Failure, WellFounded};
 use crate::table::{Sample, Searcher};
-use crate::theorem::{Automatic, Theorem};
+use crate::theorem::{Algebraic, Automatic, Theorem};
 use crate::trees::rule_trees;
 
 /// One way to find and prove a theorem. It may guess as it pleases, since it can return only what was proved.
@@ -55,13 +57,15 @@ pub struct Shared<'a> {
 }
 
 /// One level, or the Grundy function, of a game or a region of it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Task<'a> {
     /// The game, with the region made part of `where`.
     pub game: &'a Arc<Game>,
     pub is_region: bool,
     /// Unless automata could not show that play ends.
     pub founded: Option<&'a Arc<WellFounded>>,
+    /// If a proof by algebra will do: the rankings that are known to work.
+    pub rankings: Option<Vec<Vec<Expr>>>,
     /// What is wanted in the end.
     pub goal: Goal,
     /// `None` for the function.
@@ -111,7 +115,24 @@ impl Task<'_> {
         attempt
     }
 
-    /// Likewise for a formula, in the numeration that it, the rules or the lower levels ask for.
+    /// Tries to prove the body of a formula by algebra, in `game`: that of the task, or a part of it.
+    pub fn attempt_algebra(
+        &self,
+        game: &Arc<Game>,
+        body: &Expr,
+        more: &[Vec<Expr>],
+        budget: &Budget,
+    ) -> Result<Theorem, Gap> {
+        let (known, budget) = (self.rankings.as_ref().ok_or(Gap::Undecided)?, budget.with_work(u64::MAX));
+        let total = affine(coordinates(game)[game.free_params()..].iter().map(|name| (1, name)), 0);
+        let attempt =
+            Algebraic::prove(game, self.level, body.clone(), &[&[vec![total]], &known[..], more].concat(), &budget);
+        let end = attempt.as_ref().map_or_else(Gap::to_string, |_| "proved".to_owned());
+        tracing::info!(steps = budget.spent(), "tried `{:.400}` by algebra: {end}", body.to_string());
+        attempt
+    }
+
+    /// Tries to prove a formula by automata, in the numeration that it, the rules or the lower levels ask for.
     pub fn attempt_formula(&self, form: &Arc<ClosedForm>, nodes: usize, budget: &Budget) -> Result<Theorem, Failure> {
         let own = self.numeration.cloned().or_else(|| needed_numerations([Node::Cond(&form.claim)]).into_iter().next());
         let numeration = own.or_else(|| self.required_numeration()).unwrap_or_else(Numeration::binary);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use grundy_rules::Limit;
+use grundy_rules::ast::Expr;
 
 use crate::formula::ClosedForm;
 
@@ -24,6 +25,9 @@ pub struct Tried {
     pub numerations: Vec<String>,
     /// The shortest formula that fitted two tables in a row, and was not refuted.
     pub guess: Option<Arc<ClosedForm>>,
+    /// How many games of a family were tabulated, and the claims that were proved of some of its params.
+    pub members: usize,
+    pub partial: Vec<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,6 +78,9 @@ impl fmt::Display for Setback {
                 write!(f, "no formula{} was proved from tables up to {to}; then ", learnt.unwrap_or_default())?;
             }
             Tried { heaps_to: Some(to), .. } => write!(f, "no period was proved from the heaps up to {to}; then ")?,
+            Tried { members: members @ 1.., .. } => {
+                write!(f, "no formula for all params was proved from {members} games, and ")?
+            }
             _ => {}
         }
         match &self.cause {

@@ -14,6 +14,7 @@ use crate::logic::{Obstacle, with_arithmetic};
 use crate::proof::{Failure, WellFounded};
 use crate::table::Searcher;
 use crate::theorem::{Periodic, Theorem};
+use crate::trees::is_parametric;
 
 /// A theorem to look for.
 #[derive(Clone, Default, PartialEq)]
@@ -24,6 +25,8 @@ pub struct Request {
     pub numeration: Option<Numeration>,
     /// Whether it must have automata in any case.
     pub needs_automata: bool,
+    /// Whether it must be by algebra.
+    pub needs_algebra: bool,
     /// A formula to try first.
     pub hint: Option<Arc<ClosedForm>>,
     pub wants_formula: bool,
@@ -101,6 +104,13 @@ impl Study {
         let (goal, wanted) = (request.goal, request.numeration.as_ref());
         let mut fitting: Vec<Arc<Theorem>> = self.theorems.clone();
         fitting.retain(|theorem| theorem.region() == request.region.as_ref() && theorem.settles(goal));
+        fitting.retain(|theorem| {
+            if theorem.algebra().is_some() {
+                !request.needs_automata && wanted.is_none()
+            } else {
+                !request.needs_algebra
+            }
+        });
         let is_ready = |theorem: &&Arc<Theorem>| match theorem.automata() {
             _ if wanted.is_none() && !request.needs_automata => true,
             own => own.is_some_and(|own| {
@@ -148,8 +158,12 @@ impl Study {
             founded => founded,
         };
         let game = founded.as_ref().map_or(&self.game, |founded| founded.game()).clone();
-        // Levels are proved from the bottom up. A game that splits has no levels apart from its function.
-        let top = request.goal.level().filter(|_| !game.splits());
+        // Levels are proved from the bottom up. A game that splits has no levels apart from its function, and
+        // algebra has none but the lowest.
+        let numeration = request.numeration.clone().or(self.numeration.clone());
+        let allows_algebra =
+            is_parametric(&game) && !request.needs_automata && numeration.is_none() && request.region.is_none();
+        let top = request.goal.level().filter(|&level| !game.splits() && (level == 0 || !allows_algebra));
         let below = |level| Request { goal: Goal::Value(level), needs_automata: true, ..request.clone() };
         let mut lower =
             (0..top.unwrap_or(0)).rev().find_map(|level| Some((level, self.recall(&below(level), budget)?)));
@@ -158,17 +172,20 @@ impl Study {
             let task = Task {
                 game: &game,
                 is_region: request.region.is_some(),
-                founded: founded.as_ref().ok(),
+                founded: founded.as_ref().ok().filter(|_| !request.needs_algebra),
+                rankings: allows_algebra.then(|| founded.iter().map(|own| own.ranking().terms.clone()).collect()),
                 level,
                 lower: lower.as_ref().map(|(_, theorem)| &**theorem),
                 goal: request.goal,
-                numeration: request.numeration.as_ref().or(self.numeration.as_ref()),
+                numeration: numeration.as_ref(),
                 hint: request.hint.as_ref(),
                 wants_formula: request.wants_formula && level == top,
             };
             let theorem = match (search(&task, &mut self.searcher, budget)?, &founded) {
                 (Ok(theorem), _) => self.keep(theorem),
-                (Err(Setback { cause: Hindrance::Exhausted, .. }), Err(cause)) => return Ok(Err(cause.clone().into())),
+                (Err(Setback { cause: Hindrance::Exhausted, tried }), Err(cause)) => {
+                    return Ok(Err(Setback { tried, cause: cause.clone() }));
+                }
                 (Err(setback), _) => return Ok(Err(setback)),
             };
             if theorem.settles(request.goal) {

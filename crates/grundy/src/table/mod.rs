@@ -1,9 +1,11 @@
 //! Values of small positions: the tables that guesses are made from, and the search for single positions.
 
+mod family;
 mod heap;
 mod sample;
 mod searcher;
 
+pub use family::{Member, first_params};
 pub use heap::Heap;
 pub use sample::{Sample, affordable, sides};
 pub use searcher::Searcher;

@@ -100,8 +100,8 @@ impl ProofEvidence for Automatic {
         Some(&self.automata)
     }
 
-    fn recast(&self, automata: Automata) -> Arc<dyn ProofEvidence> {
-        Arc::new(Automatic { founded: self.founded.clone(), automata, strategies: Strategies::default() })
+    fn recast(&self, automata: Automata) -> Option<Arc<dyn ProofEvidence>> {
+        Some(Arc::new(Automatic { founded: self.founded.clone(), automata, strategies: Strategies::default() }))
     }
 }
 

@@ -42,10 +42,19 @@ pub trait ProofEvidence: Debug + Send + Sync + RefUnwindSafe {
     }
 
     /// What it settles as automata, with which claims and queries are decided.
-    fn automata(&self) -> Option<&Automata>;
+    fn automata(&self) -> Option<&Automata> {
+        None
+    }
+
+    /// What it settles as a formula of polynomial arithmetic, with which claims are decided where automata cannot be.
+    fn algebra(&self) -> Option<&Arc<ClosedForm>> {
+        None
+    }
 
     /// The same evidence with other automata, which follow from its own or from the theorem's formulas.
-    fn recast(&self, automata: Automata) -> Arc<dyn ProofEvidence>;
+    fn recast(&self, _automata: Automata) -> Option<Arc<dyn ProofEvidence>> {
+        None
+    }
 
     fn period(&self) -> Option<Pattern> {
         None

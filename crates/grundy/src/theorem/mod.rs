@@ -1,11 +1,13 @@
 //! Theorems: a statement about one game, with evidence of some kind. Each kind is one file here.
 
+mod algebraic;
 mod automatic;
 mod evidence;
 mod periodic;
 mod statement;
 mod strategy;
 
+pub use algebraic::Algebraic;
 pub use automatic::Automatic;
 pub use evidence::{keep_largest, numeration_text, spaced};
 pub use periodic::Periodic;

@@ -146,8 +146,8 @@ impl ProofEvidence for Periodic {
         self.automata.as_ref()
     }
 
-    fn recast(&self, automata: Automata) -> Arc<dyn ProofEvidence> {
-        Arc::new(Periodic { automata: Some(automata), ..self.clone() })
+    fn recast(&self, automata: Automata) -> Option<Arc<dyn ProofEvidence>> {
+        Some(Arc::new(Periodic { automata: Some(automata), ..self.clone() }))
     }
 
     fn period(&self) -> Option<Pattern> {

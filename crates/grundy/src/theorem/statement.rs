@@ -103,7 +103,9 @@ impl Theorem {
                 Automata { numeration, positions: translator.positions, is_partial, levels, grundy, classes: None }
             }
         };
-        theorem.evidence = self.recast(automata.with_levels(goal.level().unwrap_or(0), arithmetic)?);
+        theorem.evidence = self
+            .recast(automata.with_levels(goal.level().unwrap_or(0), arithmetic)?)
+            .ok_or(Obstacle::Unsupported("this kind of proof"))?;
         Ok(theorem)
     }
 

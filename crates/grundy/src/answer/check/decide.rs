@@ -7,6 +7,7 @@ use grundy_rules::bounds::Bounds;
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Measure, Node, Term};
 use grundy_rules::{Budget, Game, Int, Result};
 
+use super::algebra;
 use super::finding::{Decision, Reasoning};
 use super::statement::Statement;
 use crate::formula::Region;
@@ -14,13 +15,21 @@ use crate::logic::{
     self, Automata, Mode, Obstacle, Translator, coordinates, example, needed_numerations, with_arithmetic,
 };
 use crate::search::{Hindrance, Request, Setback, Study};
-use crate::trees::free_slot;
+use crate::trees::{free_slot, is_parametric};
 use crate::{Goal, tuning};
 
 pub fn decide(study: &mut Study, statement: &Statement, budget: &Budget) -> Result<Result<Decision, Setback>> {
+    let by_algebra = match is_parametric(&study.game).then(|| algebra::decide(study, statement, budget)).transpose()? {
+        Some(Ok(decision)) => return Ok(Ok(decision)),
+        Some(Err(setback)) => setback,
+        None => None,
+    };
     let settled = with_theorems(study, statement, budget, |translator| counterexample(statement, translator))?;
     let blame = |setback| obstacle(&study.game, statement).map_or(setback, |what| Hindrance::Question(what).into());
-    Ok(settled.map(|(counterexample, reasoning)| Decision { counterexample, reasoning }).map_err(blame))
+    // Where only algebra could follow the claim, its setback is the one to tell.
+    let is_beyond = |own: &Setback| matches!(own.cause, Hindrance::Rules(_) | Hindrance::Question(_));
+    let nearest = |own: Setback| by_algebra.filter(|_| is_beyond(&own)).unwrap_or(own);
+    Ok(settled.map(|(counterexample, reasoning)| Decision { counterexample, reasoning }).map_err(blame).map_err(nearest))
 }
 
 /// What in the statement no theorem could help with. That is the cause to name, even if none was found.
@@ -112,6 +121,7 @@ fn requests(game: &Game, statement: &Statement) -> Vec<Request> {
         numeration: numeration.clone(),
         needs_proof: false,
         needs_automata: true,
+        needs_algebra: false,
         hint: statement.hint.clone(),
         wants_formula: false,
     };

@@ -41,6 +41,8 @@ pub enum Reasoning {
     Evaluation(Vec<Arc<Theorem>>),
     /// Automata decided it in this numeration, from this theorem unless it does not ask about the game.
     Automata(Numeration, Option<Arc<Theorem>>),
+    /// These steps refute its denial, likewise. There are none if it is the theorem's own formula.
+    Algebra(Option<Arc<Theorem>>, String),
 }
 
 pub struct Decision {
@@ -63,6 +65,7 @@ impl Reasoning {
                 }
                 _ => format!("automata ({numeration})"),
             },
+            Reasoning::Algebra(..) => "cases in polynomial arithmetic".to_owned(),
             Reasoning::Evaluation(theorems) if theorems.is_empty() => return None,
             Reasoning::Evaluation(_) => "evaluation, with a theorem for the large positions".to_owned(),
         })

@@ -1,5 +1,6 @@
 //! `check`: prove or refute a claim.
 
+mod algebra;
 mod bounded;
 mod checker;
 mod decide;

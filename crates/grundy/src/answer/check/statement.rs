@@ -7,7 +7,7 @@ use grundy_rules::ir::{Binder, Cond, Range, Slot};
 use grundy_rules::{Claim, Game, syntax};
 
 use crate::formula::ClosedForm;
-use crate::logic::within;
+use crate::trees::within;
 
 #[derive(Clone)]
 pub struct Statement {

@@ -89,12 +89,21 @@ impl Verified {
             None => claim.formula.clone(),
         };
         let claims: Vec<String> = self.claims.iter().map(stated).collect();
-        if claims.is_empty() { &self.theorems } else { &claims }.join("; ")
+        let range = self.game.given().map(|(params, given)| format!("for all {} with {given}: ", params.join(", ")));
+        range.unwrap_or_default() + &if claims.is_empty() { &self.theorems } else { &claims }.join("; ")
     }
 
     /// Comments, labels, claims and the order of the rules make no difference.
     fn difference(&self, other: &Game) -> Option<&'static str> {
-        let (own, other) = (self.game.rules(), other.rules());
+        let own = self.game.rules();
+        // A game stands for its family, unless it is a family itself.
+        let family = own
+            .family
+            .as_ref()
+            .filter(|_| other.given().is_none())
+            .map(|own| other.rules().family(&own.params, &own.given));
+        let Ok(family) = family.transpose() else { return Some("the params differ") };
+        let other = family.as_ref().unwrap_or(other.rules());
         let moves = |game: &grundy_rules::Game| -> rustc_hash::FxHashSet<grundy_rules::Rule> {
             let bare = |rule: &grundy_rules::Rule| grundy_rules::Rule {
                 label: String::new(),
@@ -109,7 +118,10 @@ impl Verified {
             read(other).is_some_and(|meaning| Some(meaning) != read(own))
         };
         let differences = [
-            (own.coordinates != other.coordinates, "the coordinates differ"),
+            (
+                own.coordinates != other.coordinates || own.free_params() != other.free_params(),
+                "the coordinates differ",
+            ),
             (own.misere != other.misere, "the play convention differs"),
             (own.domain != other.domain, "the positions differ"),
             (own.end != other.end || moves(own) != moves(other), "the moves differ"),

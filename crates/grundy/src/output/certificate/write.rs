@@ -9,11 +9,12 @@ use grundy_rules::ir::{Node, Term};
 use grundy_rules::{Budget, Error, Int, Limit, Result, syntax};
 
 use crate::answer::check::Reasoning;
+use crate::answer::family::example;
 use crate::answer::period::PeriodProof;
 use crate::formula::Region;
 use crate::game::require_game;
 use crate::search::{Request, Study};
-use crate::theorem::{Theorem, numeration_text};
+use crate::theorem::{Theorem, numeration_text, spaced};
 use crate::{Finding, Game, Goal, Period, Proof, Verdict, tuning};
 
 impl Game {
@@ -21,9 +22,10 @@ impl Game {
     pub fn proof_certificate(&self, proof: &Proof) -> Option<String> {
         let (theorem, mut draft) = (proof.theorem.as_ref()?, Draft::default());
         require_game("proof", theorem.game(), self.rules()).ok()?;
-        let (number, numeration) = (draft.theorem(theorem), theorem.automata().map(|own| &own.numeration));
+        let number = draft.theorem(theorem);
+        let method = theorem.automata().map_or("algebra\n".to_owned(), |own| by_automata(&own.numeration));
         if let Some(formula) = &proof.formula {
-            draft.claim("formula", formula, None, numeration, &[number]);
+            draft.claim("formula", formula, None, &method, &[number]);
         }
         Some(draft.finish(self))
     }
@@ -58,12 +60,20 @@ impl Game {
         let (mut draft, mut study) = (Draft::default(), Study::of(self, budget));
         for finding in findings {
             require_game("finding", &finding.game, self.rules())?;
-            let (numeration, theorems) = match &finding.reasoning {
-                Some(Reasoning::Automata(numeration, theorem)) => (Some(numeration), theorem.iter().cloned().collect()),
-                Some(Reasoning::Evaluation(theorems)) => (None, self.shortcuts(finding, theorems, &mut study, budget)?),
+            let (method, theorems) = match &finding.reasoning {
+                Some(Reasoning::Automata(numeration, theorem)) => {
+                    (by_automata(numeration), theorem.iter().cloned().collect())
+                }
+                Some(Reasoning::Algebra(theorem, steps)) => {
+                    (format!("algebra\n{steps}"), theorem.iter().cloned().collect())
+                }
+                Some(Reasoning::Evaluation(theorems)) => {
+                    (BY_EVALUATION.to_owned(), self.shortcuts(finding, theorems, &mut study, budget)?)
+                }
                 None => continue,
             };
-            draft.finding(finding, numeration, &theorems);
+            draft.is_new |= matches!(finding.reasoning, Some(Reasoning::Algebra(..)));
+            draft.finding(finding, &method, &theorems);
         }
         Ok((!draft.claims.is_empty()).then(|| draft.finish(self)))
     }
@@ -90,7 +100,7 @@ impl Game {
         budget: &Budget,
     ) -> Result<Vec<Arc<Theorem>>> {
         let mut alone = Draft::default();
-        alone.finding(finding, None, used);
+        alone.finding(finding, BY_EVALUATION, used);
         match grundy_checker::verify(alone.finish(self).as_bytes(), &budget.with_work(tuning::CHECKER_SEARCH)) {
             Err(Error::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
             Err(Error::Limit(_)) => {}
@@ -120,8 +130,16 @@ impl Game {
     }
 }
 
+const BY_EVALUATION: &str = "evaluation\n";
+
+fn by_automata(numeration: &Numeration) -> String {
+    format!("automata {}\n", numeration_text(numeration))
+}
+
 #[derive(Default)]
 struct Draft {
+    /// Whether it needs more than version 1 of the format, which earlier releases can verify too.
+    is_new: bool,
     theorems: Vec<String>,
     claims: String,
 }
@@ -130,40 +148,40 @@ impl Draft {
     /// The theorem's number; equal theorems are written once.
     fn theorem(&mut self, theorem: &Theorem) -> usize {
         let text = theorem.certificate();
+        self.is_new |= theorem.algebra().is_some() || theorem.automata().is_some_and(|own| own.classes.is_some());
         1 + self.theorems.iter().position(|known| *known == text).unwrap_or_else(|| {
             self.theorems.push(text);
             self.theorems.len() - 1
         })
     }
 
-    fn finding(&mut self, finding: &Finding, numeration: Option<&Numeration>, theorems: &[Arc<Theorem>]) {
+    fn finding(&mut self, finding: &Finding, method: &str, theorems: &[Arc<Theorem>]) {
         let using: Vec<usize> = theorems.iter().map(|theorem| self.theorem(theorem)).collect();
-        self.claim(&finding.label, &finding.claim, finding.counterexample.as_deref(), numeration, &using);
+        self.claim(&finding.label, &finding.claim, finding.counterexample.as_deref(), method, &using);
     }
 
-    fn claim(
-        &mut self,
-        label: &str,
-        formula: &str,
-        fails: Option<&[(String, Int)]>,
-        by: Option<&Numeration>,
-        using: &[usize],
-    ) {
+    fn claim(&mut self, label: &str, formula: &str, fails: Option<&[(String, Int)]>, method: &str, using: &[usize]) {
         let label = label.replace(char::is_control, " ");
         let verdict = fails.map_or("holds".to_owned(), |values| {
             values.iter().fold("fails".to_owned(), |line, (_, value)| format!("{line} {value}"))
         });
-        let method =
-            by.map_or("evaluation".to_owned(), |numeration| format!("automata {}", numeration_text(numeration)));
-        self.claims += &format!("claim {label}\nformula {formula}\n{verdict}\nby {method}\n");
+        self.claims += &format!("claim {label}\nformula {formula}\n{verdict}\nby {method}");
         self.claims.extend(using.iter().map(|number| format!("using {number}\n")));
     }
 
     fn finish(self, game: &Game) -> String {
         let play = if game.is_misere() { "misere" } else { "normal" };
-        let mut text = format!("grundy certificate {}\nplay {play}\n", grundy_checker::VERSION);
+        let version = if self.is_new || game.given().is_some() { grundy_checker::VERSION } else { 1 };
+        let mut text = format!("grundy certificate {version}\nplay {play}\n");
         let is_set = |(name, _): &(String, String)| game.rules().settings.set.iter().any(|(set, _)| set == name);
         text.extend(game.params().into_iter().filter(is_set).map(|(name, value)| format!("set {name} = {value}\n")));
+        if let Some((params, given)) = game.given() {
+            text += &format!(
+                "all {}\ngiven {given}\nsuch as {}\n",
+                spaced(params),
+                spaced(example(game.rules()).unwrap_or_default())
+            );
+        }
         text.extend(
             game.source().lines().map(|line| if line.is_empty() { "|\n".to_owned() } else { format!("| {line}\n") }),
         );

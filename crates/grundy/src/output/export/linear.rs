@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Range, Real, Slot, Term, Unary};
+use grundy_rules::ir::{Binary, Cond, Node, Real, Slot, Term, Unary};
 use grundy_rules::{Error, Int, Remedy, Result};
 
 use crate::formula;
-use crate::logic::within;
 use crate::proof::descends;
 use crate::theorem::Theorem;
 use crate::trees::free_slot;
@@ -52,18 +51,6 @@ pub fn quotient(real: &Real) -> Option<Term> {
         })
     }
     fraction(real).map(|(over, under)| Term::binary(Binary::Div, over, Term::Const(under)))
-}
-
-/// That the binder's variables are in their range.
-pub fn in_range(binder: &Binder) -> Cond {
-    let equal = |(&slot, term): (&Slot, &Term)| Cond::compare(Compare::Eq, Term::Var(slot), term.clone());
-    match &binder.range {
-        Range::Naturals => Cond::compare(Compare::Le, Term::number(0), Term::Var(binder.slots[0])),
-        Range::Set(tuples) => {
-            Cond::any(tuples.iter().map(|tuple| Cond::all(binder.slots.iter().zip(tuple).map(equal))))
-        }
-        _ => within(binder),
-    }
 }
 
 /// That the tuple in the slots returned ranks below the coordinates.

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Outcome, Slot, Term, Unary};
 use grundy_rules::{Budget, Error, Game, Int, Remedy, Result, Rule};
 
-use super::linear::{Names, divisor, in_range, not_linear, quotient, ranks_lower};
+use super::linear::{Names, divisor, not_linear, quotient, ranks_lower};
 use super::witness::{Way, Witness, cover, periods};
 use crate::Goal;
 use crate::formula::Meaning;
 use crate::proof::{Fact, obligations};
 use crate::theorem::Theorem;
-use crate::trees::free_slot;
+use crate::trees::{free_slot, in_range, said_of};
 
 const MOST_CLASSES: u64 = 2000;
 
@@ -207,11 +207,6 @@ struct Script<'a> {
     defined: usize,
 }
 
-/// A condition on the coordinates, said of a tuple.
-fn at(cond: &Cond, tuple: &[Term]) -> Cond {
-    cond.substitute(&|slot| tuple.get(slot).cloned())
-}
-
 impl<'a> Script<'a> {
     fn new(game: &'a Game, formulas: Vec<Node>, budget: &'a Budget) -> Self {
         let (mut scope, value) = (Scope::default(), free_slot(game, formulas));
@@ -328,7 +323,8 @@ impl<'a> Script<'a> {
             let mut parts = vec![self.here("is-position")];
             parts.extend(scope.conds(Cond::all(rule.loops.iter().map(in_range).chain([allowed.clone()])).conjuncts())?);
             parts.extend(self.of_target(rule, "is-position")?);
-            let cond = Cond::all(std::iter::once(allowed).chain(rule.parts.iter().map(|part| at(&positions, part))));
+            let cond =
+                Cond::all(std::iter::once(allowed).chain(rule.parts.iter().map(|part| said_of(&positions, part))));
             self.text += &format!("; Rule `{}` makes a legal move.\n", rule.label);
             let (name, way) = (format!("move-{index}"), Way { binders: rule.loops.clone(), cond });
             self.define(&name, &[&coordinates[..], &last].concat(), "Bool", &junction("and", parts));
@@ -380,7 +376,7 @@ impl<'a> Script<'a> {
             }
             done += 1;
         }
-        let cond = Cond::any(orders.iter().map(|order| at(cond, order)));
+        let cond = Cond::any(orders.iter().map(|order| said_of(cond, order)));
 
         let (mut binders, mut body) = (Vec::new(), &cond);
         while let Cond::Exists(binder, inner) = body {
@@ -457,7 +453,7 @@ impl<'a> Script<'a> {
         // A move that leaves nothing leaves the value of a position without moves.
         let empty = lower.len() == usize::from(self.game.misere);
         let arrivals = self.arrivals(&name, &self.coordinates.clone(), |this, rule| {
-            let cond = rule.parts.first().map_or(Cond::Const(empty), |part| at(&set.1, part));
+            let cond = rule.parts.first().map_or(Cond::Const(empty), |part| said_of(&set.1, part));
             Ok((this.of_target(rule, &name)?.unwrap_or(empty.to_string()), cond))
         })?;
         let (texts, conds): (Vec<String>, Vec<Cond>) = lower.iter().cloned().unzip();

@@ -12,12 +12,13 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
 use super::file::Exported;
-use super::linear::{Names, divisor, in_range, not_linear, quotient, ranks_lower};
+use super::linear::{Names, divisor, not_linear, quotient, ranks_lower};
 use super::walnut_system::{self, automaton, system};
 use crate::Goal;
 use crate::logic::Automata;
 use crate::proof::{Fact, obligations};
 use crate::theorem::Theorem;
+use crate::trees::in_range;
 
 const MOST_CASES: usize = 1 << 12;
 

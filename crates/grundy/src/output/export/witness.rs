@@ -16,8 +16,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use super::linear::{divisor, in_range, quotient};
+use super::linear::{divisor, quotient};
 use crate::logic::{Mode, Translator, coordinates, example, with_arithmetic};
+use crate::trees::in_range;
 
 /// With more, a solver is better left to its own devices.
 const MOST_WITNESSES: usize = 400;

@@ -2,19 +2,29 @@
 
 use grundy_rules::{Budget, Result};
 
+use crate::proof::algebra::Gap;
 use crate::search::method::{ProofMethod, Round, Shared, Task, Turn};
 
 struct ByHint<'a>(&'a Task<'a>);
 
 pub fn start<'a>(task: &'a Task<'a>) -> Option<Box<dyn ProofMethod + 'a>> {
-    task.founded.and(task.hint).filter(|hint| hint.level == task.level)?;
+    task.hint.filter(|hint| hint.level == task.level)?;
     Some(Box::new(ByHint(task)))
 }
 
 impl ProofMethod for ByHint<'_> {
     fn turn(&mut self, _: Round, _: &mut Shared, budget: &Budget) -> Result<Turn> {
-        // A wrong formula may be dear to refute, and the search for the right one needs its half.
-        let proved = self.0.hint.and_then(|hint| self.0.attempt_formula(hint, usize::MAX, &budget.share(0.5)).ok());
+        let (task, Some(hint)) = (self.0, self.0.hint) else { return Ok(Turn::Done) };
+        let by_algebra = hint
+            .body()
+            .filter(|_| task.rankings.is_some())
+            .map(|body| task.attempt_algebra(task.game, &body, &[], budget));
+        let proved = match by_algebra {
+            Some(Ok(theorem)) => Some(theorem),
+            Some(Err(Gap::Wrong(_))) => None,
+            // Automata may be slow to refute a wrong formula, and the search for the right one needs its half.
+            _ => task.founded.and_then(|_| task.attempt_formula(hint, usize::MAX, &budget.share(0.5)).ok()),
+        };
         Ok(proved.map_or(Turn::Done, Turn::Proved))
     }
 }

@@ -11,6 +11,7 @@ macro_rules! methods {
 
 methods! {
     by_hint,
+    by_family,
     by_period,
     by_formula,
     by_automaton,

@@ -1,0 +1,64 @@
+//! The games of a family with the smallest params, and their tables.
+
+use grundy_rules::bounds::Bounds;
+use grundy_rules::eval::Evaluator;
+use grundy_rules::{Budget, Game, Int, Result};
+
+use super::sample::Sample;
+
+/// The tuples that are tried for meeting the family's condition.
+const MOST_TRIES: usize = 100_000;
+
+/// One game of a family.
+pub struct Member {
+    pub params: Vec<i64>,
+    pub game: Game,
+    pub sample: Sample,
+}
+
+/// The first values of the params that meet the family's condition, by rising sum.
+pub fn first_params(family: &Game, count: usize, budget: &Budget) -> Result<Vec<Vec<Int>>> {
+    let Some(own) = &family.family else { return Ok(Vec::new()) };
+    let (mut bounds, mut found) = (Bounds::naturals(own.params.len()), Vec::new());
+    let is_possible = bounds.assume(&own.condition, true);
+    let lows: Vec<Int> = (0..own.params.len()).map(|slot| bounds.get(slot).low.unwrap_or_default()).collect();
+    // The next way to share out a sum, or after the last one the first way for the next sum.
+    let next = |steps: &Vec<u64>| {
+        let (mut steps, last) = (steps.clone(), steps.len() - 1);
+        let rest = std::mem::take(&mut steps[last]);
+        let place = steps.iter().rposition(|&step| step > 0);
+        place.into_iter().for_each(|place| steps[place] -= 1);
+        steps[place.map_or(0, |place| place + 1)] = rest + 1;
+        Some(steps)
+    };
+    for steps in std::iter::successors(is_possible.then(|| vec![0; lows.len()]), next).take(MOST_TRIES) {
+        let values: Vec<Int> = lows.iter().zip(steps).map(|(low, step)| low + &step.into()).collect();
+        budget.spend(300)?;
+        if Evaluator::new(&values, budget).holds(&own.condition)? {
+            found.push(values);
+        }
+        if found.len() == count {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+impl Member {
+    /// With a table that shows a few periods, if those grow in step with the params.
+    pub fn new(family: &Game, params: Vec<i64>, level: Option<u64>, budget: &Budget) -> Result<Member> {
+        let values: Vec<Int> = params.iter().map(|&value| value.into()).collect();
+        let (game, size) = (family.member(&values)?, params.iter().sum::<i64>() as u64);
+        let side = match game.dimension() {
+            1 => 24 * size + 200,
+            2 => (14 * size + 24).min(160),
+            3 => (3 * size + 12).min(40),
+            _ => 10,
+        };
+        let names = family.coordinates.iter().zip(&params).map(|(name, value)| format!("{name} = {value}"));
+        let sample = Sample::take(&game, level, side, budget);
+        let sample =
+            sample.map_err(|error| error.context(&format!("(with {})", names.collect::<Vec<_>>().join(", "))))?;
+        Ok(Member { params, game, sample })
+    }
+}
