@@ -97,7 +97,7 @@ impl<'a> Omega<'a> {
 
     fn decide(&mut self, rows: Vec<Fact>) -> Result<Answer, Limit> {
         let size: usize = rows.iter().map(|row| row.terms().len() * row.degree()).sum();
-        self.budget.spend(4000 + 1000 * size as u64)?;
+        self.budget.spend(3000 + 500 * size as u64)?;
         self.depth += 1;
         let answer = match strongest(rows) {
             Err(fact) => Ok(Answer::Refuted(Proof::contradiction(fact))),
@@ -138,11 +138,17 @@ impl<'a> Omega<'a> {
         {
             return self.change(&all, var, sum);
         }
-        if !linear.iter().map(|row| &**row).eq(self.params.bounds.iter().map(|row| &**row)) {
-            self.params = match self.aside(linear.clone(), GENERIC)? {
-                Answer::Model(generic) => Rc::new(Params::new(linear.clone(), generic)),
-                other => return Ok(other),
+        // Equal bounds may rest on other assumptions, so only their generic point can be kept.
+        let known = &self.params.bounds;
+        if known.len() != linear.len() || known.iter().zip(&linear).any(|(a, b)| !a.is(b)) {
+            let generic = match known.iter().map(|row| &**row).eq(linear.iter().map(|row| &**row)) {
+                true => self.params.generic.clone(),
+                false => match self.aside(linear.clone(), GENERIC)? {
+                    Answer::Model(generic) => generic,
+                    other => return Ok(other),
+                },
             };
+            self.params = Rc::new(Params::new(linear.clone(), generic));
         }
         let params = self.params.clone();
         for row in &curved {

@@ -9,7 +9,22 @@ use smallvec::SmallVec;
 pub type Var = u32;
 
 /// Variables in falling order, with repeats.
-pub type Monomial = SmallVec<[Var; 4]>;
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Monomial(SmallVec<[Var; 4]>);
+
+/// `SmallVec` would clone one variable at a time.
+impl Clone for Monomial {
+    fn clone(&self) -> Monomial {
+        Monomial(SmallVec::from_slice(self))
+    }
+}
+
+impl std::ops::Deref for Monomial {
+    type Target = [Var];
+    fn deref(&self) -> &[Var] {
+        &self.0
+    }
+}
 
 /// The terms are nonzero, and rise in the graded lexicographic order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,9 +36,9 @@ fn graded(a: &Monomial, b: &Monomial) -> Ordering {
 
 /// `a / b`, if that is a monomial.
 fn without(a: &Monomial, b: &[Var]) -> Option<Monomial> {
-    let mut rest = a.clone();
+    let mut rest = b.iter().all(|var| a.contains(var)).then(|| a.clone())?;
     for var in b {
-        rest.remove(rest.iter().position(|own| own == var)?);
+        rest.0.remove(rest.iter().position(|own| own == var)?);
     }
     Some(rest)
 }
@@ -51,11 +66,11 @@ impl FromIterator<(Monomial, Int)> for Poly {
 
 impl Poly {
     pub fn number(value: impl Into<Int>) -> Poly {
-        [(Monomial::new(), value.into())].into_iter().collect()
+        Poly(Vec::from_iter(Some((Monomial::default(), value.into())).filter(|(_, value)| !value.is_zero())))
     }
 
     pub fn var(var: Var) -> Poly {
-        Poly(vec![(Monomial::from_slice(&[var]), Int::ONE)])
+        Poly(vec![(Monomial(SmallVec::from_slice(&[var])), Int::ONE)])
     }
 
     pub fn terms(&self) -> &[(Monomial, Int)] {
@@ -108,6 +123,19 @@ impl Poly {
         Poly(
             self.0.iter().filter(|_| !by.is_zero()).map(|(monomial, factor)| (monomial.clone(), factor * by)).collect(),
         )
+    }
+
+    /// The sum, with `change` made to each coefficient of the other.
+    fn merged(&self, other: &Poly, change: impl Fn(&Int) -> Int) -> Poly {
+        let (mut all, mut own) = (Vec::with_capacity(self.0.len() + other.0.len()), self.0.iter().peekable());
+        for (monomial, factor) in &other.0 {
+            all.extend(std::iter::from_fn(|| own.next_if(|(own, _)| graded(own, monomial).is_lt())).cloned());
+            let like = own.next_if(|(own, _)| own == monomial);
+            let factor = like.map_or_else(|| change(factor), |(_, own)| own + &change(factor));
+            all.extend((!factor.is_zero()).then(|| (monomial.clone(), factor)));
+        }
+        all.extend(own.cloned());
+        Poly(all)
     }
 
     pub fn plus(&self, value: impl Into<Int>) -> Poly {
@@ -184,7 +212,7 @@ impl Poly {
 impl Add for &Poly {
     type Output = Poly;
     fn add(self, other: &Poly) -> Poly {
-        self.0.iter().chain(&other.0).cloned().collect()
+        self.merged(other, Int::clone)
     }
 }
 
@@ -198,16 +226,20 @@ impl Neg for &Poly {
 impl Sub for &Poly {
     type Output = Poly;
     fn sub(self, other: &Poly) -> Poly {
-        self.0.iter().cloned().chain(other.0.iter().map(|(monomial, factor)| (monomial.clone(), -factor))).collect()
+        self.merged(other, |factor| -factor)
     }
 }
 
 impl Mul for &Poly {
     type Output = Poly;
     fn mul(self, other: &Poly) -> Poly {
+        if let Some(factor) = self.constant() {
+            return other.scaled(&factor);
+        }
         let product = |(a, p): &(Monomial, Int), (b, q): &(Monomial, Int)| {
-            let mut monomial: Monomial = a.iter().chain(b).copied().collect();
-            monomial.sort_unstable_by(|a, b| b.cmp(a));
+            let mut monomial = a.clone();
+            monomial.0.extend_from_slice(b);
+            monomial.0.sort_unstable_by(|a, b| b.cmp(a));
             (monomial, p * q)
         };
         self.0.iter().flat_map(|a| other.0.iter().map(move |b| product(a, b))).collect()

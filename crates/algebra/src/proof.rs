@@ -66,6 +66,11 @@ impl Fact {
         Fact::new(poly, Rule::Sum(terms), sides)
     }
 
+    /// Whether it is this very derivation.
+    pub fn is(&self, other: &Fact) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn plus_fact(&self, other: &Fact) -> Fact {
         Fact::sum(vec![(Poly::number(1), self.clone()), (Poly::number(1), other.clone())], Vec::new())
     }

@@ -41,6 +41,11 @@ impl<'a> Guesser<'a> {
         Guesser { searches: tables.min(3), proved_in: Some(numeration.clone()), ..self }
     }
 
+    /// With as many examples as a search would draw after a few tables.
+    pub fn thorough(self) -> Self {
+        Guesser { searches: 3, ..self }
+    }
+
     fn has_retired(&self) -> bool {
         self.searches >= tuning::GUESSING_TABLES[usize::from(self.level.is_none())]
     }

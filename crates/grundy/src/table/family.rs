@@ -2,12 +2,17 @@
 
 use grundy_rules::bounds::Bounds;
 use grundy_rules::eval::Evaluator;
+use grundy_rules::ir::Cond;
 use grundy_rules::{Budget, Game, Int, Result};
 
 use super::sample::Sample;
 
 /// The tuples that are tried for meeting the family's condition.
 const MOST_TRIES: usize = 100_000;
+
+/// A table of Grundy values in two coordinates grows until it has so many positions, or such a side.
+const FEWEST_POINTS: usize = 12_000;
+const LONGEST_SIDE: u64 = 600;
 
 /// One game of a family.
 pub struct Member {
@@ -56,7 +61,19 @@ impl Member {
             _ => 10,
         };
         let names = family.coordinates.iter().zip(&params).map(|(name, value)| format!("{name} = {value}"));
-        let sample = Sample::take(&game, level, side, budget);
+        let mut sample = Sample::take(&game, level, side, budget);
+        // `where` may leave only a thin wedge of the box.
+        let is_thin = |own: &Sample| {
+            level.is_none()
+                && game.dimension() == 2
+                && own.points().len() < FEWEST_POINTS
+                && own.reach() < Some(LONGEST_SIDE)
+        };
+        while let Some(reach) =
+            sample.as_ref().ok().filter(|own| game.domain != Cond::Const(true) && is_thin(own)).and_then(Sample::reach)
+        {
+            sample = Sample::take(&game, level, 2 * (reach + 1), budget);
+        }
         let sample =
             sample.map_err(|error| error.context(&format!("(with {})", names.collect::<Vec<_>>().join(", "))))?;
         Ok(Member { params, game, sample })

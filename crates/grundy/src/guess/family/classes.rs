@@ -60,7 +60,7 @@ impl Family<'_> {
 
     /// The formula of one game alone.
     fn own(&self, member: &Member) -> Option<Expr> {
-        Guesser::new(&member.game, self.level).formulas(&member.sample, self.budget).first()?.form.body()
+        Guesser::new(&member.game, self.level).thorough().formulas(&member.sample, self.budget).first()?.form.body()
     }
 
     /// The shortest formula that fits the class, or else all of it from some game on; and how many games that is.
