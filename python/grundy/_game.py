@@ -101,6 +101,13 @@ class Game:
         """The claims in the rules, by label."""
         return dict(self._about["claims"])
 
+    def family(self, *params: str, given: str | None = None) -> Game:
+        """The game for all natural values of these params that meet `given`, as in `family("k", given="k % 2 == 1")`.
+
+        Its first coordinates are the params, so `prove` and `check` speak of every game of the family.
+        """
+        return Game.__new__(Game)._adopt(self._native.family([*params], given))
+
     def solve(
         self,
         *position: Position,
@@ -308,6 +315,8 @@ class Game:
             self._adopt(_native.Game.open(about["origin"], *settings))
         else:
             self._adopt(_native.Game(about["origin"], about["rules"], *settings))
+        if about.get("family"):
+            self._adopt(self._native.family(*about["family"]))
 
 
 def _read(game: _native.Game, given: object) -> str | list[int]:

@@ -23,7 +23,8 @@ pub struct Claim(pub(crate) grundy_rules::Claim, Arc<grundy_rules::Game>);
 
 /// Whether two sets of rules are one game: the same text, params and play convention.
 fn same_game(a: &grundy_rules::Game, b: &grundy_rules::Game) -> bool {
-    std::ptr::eq(a, b) || a.source.text == b.source.text && a.misere == b.misere && a.params() == b.params() && a.family == b.family
+    std::ptr::eq(a, b)
+        || a.source.text == b.source.text && a.misere == b.misere && a.params() == b.params() && a.family == b.family
 }
 
 /// Fails unless `what` was found for this very game.

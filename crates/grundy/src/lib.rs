@@ -48,8 +48,6 @@ mod output;
 pub mod sweep;
 
 pub use answer::check::{Checker, Evidence, Finding};
-#[doc(hidden)]
-pub use answer::family::common_formula;
 pub use answer::period::{Period, PeriodOptions};
 pub use answer::play::{Advice, Match, Move};
 #[doc(hidden)]

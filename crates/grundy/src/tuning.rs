@@ -71,7 +71,9 @@ pub const PERIODIC_FORMULA: usize = 200_000;
 // Families.
 
 /// A larger param is too dear for tables and automata, so the formula is guessed from games with smaller ones.
-pub const LARGE_PARAM: u64 = 200;
+pub const LARGE_PARAM: u64 = 2000;
+/// A game with a larger param is not tabulated for the sake of its family.
+pub const LARGEST_MEMBER: i64 = 400;
 /// The games of a family that are tabulated: with one heap, where they are cheap, and with more.
 pub const MEMBERS: [usize; 2] = [48, 10];
 /// Of those, so many give examples to learn a formula from, and so many examples each. More only slow the search.

@@ -124,6 +124,11 @@ impl Game {
         self.0.clone().with_numeration(name).map(Game::of).map_err(crate::exception::exception)
     }
 
+    fn family(&self, py: Python, params: Vec<String>, given: Option<&str>) -> PyResult<Game> {
+        let params: Vec<&str> = params.iter().map(String::as_str).collect();
+        call(py, Budget::default(), |_| self.0.family(&params, given).map(Game::of))
+    }
+
     fn other_reading(&self, position: &str) -> Option<String> {
         self.0.rules().other_reading(position, &Budget::default())
     }
@@ -135,6 +140,7 @@ impl Game {
             "title": text::title(game),
             "origin": rules.source.name,
             "is_code": game.reading().is_some(),
+            "family": game.given(),
             "rules": game.source(),
             "coordinates": game.coordinates(),
             "misere": game.is_misere(),

@@ -22,10 +22,15 @@ pub fn json(sweep: &Sweep) -> String {
         /// As text, a million rows take a tenth of the room.
         rows: Vec<Box<RawValue>>,
         groups: Value,
+        guess: Option<String>,
     }
     let group = |group: &Group| json!({"verdict": word(group), "answer": group.answer, "jobs": group.jobs, "members": group.members});
     let rows = sweep.rows().map(|row| RawValue::from_string(row.to_string()).expect("a row is JSON")).collect();
-    let answer = Answer { rows, groups: sweep.groups().iter().map(group).collect() };
+    let answer = Answer {
+        rows,
+        groups: sweep.groups().iter().map(group).collect(),
+        guess: sweep.common_formula().map(|(formula, _)| formula),
+    };
     serde_json::to_string(&answer).expect("JSON texts can be joined")
 }
 
@@ -66,5 +71,8 @@ pub fn text(sweep: &Sweep) -> String {
         .collect();
     let (games, answers) = (counted(sweep.rows().count(), "game"), counted(groups.len(), "answer"));
     lines.push(format!("\n{games} with {answers}: {}", counts.join(", ")));
+    if let Some((formula, count)) = sweep.common_formula() {
+        lines.push(format!("A guess for all params, which fits {count} of the formulas: {STRONG}{formula}{STRONG:#}"));
+    }
     lines.join("\n")
 }

@@ -20,7 +20,8 @@ pub fn verdict(verdict: Verdict) -> String {
 /// `chocolate (k = 3, misère)`, and how a code was read.
 pub fn title(game: &Game) -> String {
     let params = game.params().into_iter().map(|(name, value)| format!("{name} = {value}"));
-    let notes: Vec<String> = range(game).into_iter().chain(params).chain(game.is_misere().then(|| "misère".to_owned())).collect();
+    let notes: Vec<String> =
+        range(game).into_iter().chain(params).chain(game.is_misere().then(|| "misère".to_owned())).collect();
     if notes.is_empty() { game.name().to_owned() } else { format!("{} ({})", game.name(), notes.join(", ")) }
 }
 

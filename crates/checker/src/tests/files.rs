@@ -51,7 +51,7 @@ fn a_file_that_is_cut_off_is_rejected() {
 #[test]
 fn malformed_files_are_rejected() {
     let rows = [
-        ("grundy certificate 1", "grundy certificate 2", "version 2"),
+        ("grundy certificate 1", "grundy certificate 3", "version 3"),
         ("grundy certificate 1", "hello", "no certificate"),
         ("play misere", "play loopy", "convention"),
         ("play misere\n", "play normal\n| play misere\n", "convention"),

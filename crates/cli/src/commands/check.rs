@@ -39,7 +39,8 @@ impl Check {
             claims => claims?,
         };
         for claim in claims {
-            let finding = checker.check(&claim, self.claims.to, &context.budget(20))?;
+            let finding =
+                checker.check(&claim, self.claims.to, &context.budget(if game.given().is_some() { 60 } else { 20 }))?;
             if !context.options.json {
                 context.print(|| json::finding(&finding), || text::finding(&game, &finding))?;
             }

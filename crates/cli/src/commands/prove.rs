@@ -35,7 +35,7 @@ impl Prove {
         let export = self.export.open(context)?;
         let mut options = ProveOptions::default();
         options.goal = self.goal.goal().unwrap_or_default();
-        let budget = context.budget(30);
+        let budget = context.budget(if game.given().is_some() { 60 } else { 30 });
         let mut proof = game.prove(&options, &budget)?;
         // An export needs some of the time that is left.
         game.recheck(&mut proof, &budget.with_time(budget.remaining().unwrap_or_default().mul_f64(0.9)))?;

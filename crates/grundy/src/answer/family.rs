@@ -1,12 +1,11 @@
 //! A game for all values of some params.
 
 use grundy_algebra::{Decision, Problem, Stop};
-use grundy_rules::ast::Expr;
 use grundy_rules::ir::{Compare, Cond, Slot, Term};
-use grundy_rules::{Budget, Error, Int, Result, syntax};
+use grundy_rules::{Budget, Error, Int, Result};
 
 use crate::table::first_params;
-use crate::{Game, guess, tuning};
+use crate::{Game, tuning};
 
 impl Game {
     /// The family in which these params range over the naturals that meet `given`, such as `k % 2 == 1`.
@@ -47,14 +46,4 @@ pub fn example(game: &grundy_rules::Game) -> Result<Vec<Int>> {
                 .help("if there are large ones, add a lower bound near the first"))
         }
     }
-}
-
-/// The formula in the params that most of these formulas are instances of, and how many they are. It is a guess. This
-/// is for the project's own front ends, and may change in any release.
-#[doc(hidden)]
-pub fn common_formula(params: &[String], formulas: &[(Vec<i64>, String)]) -> Option<(String, usize)> {
-    let read = |(values, text): &(Vec<i64>, String)| Some((values.clone(), syntax::formula(text).ok()?));
-    let names: Vec<Expr> = params.iter().map(|name| Expr::name(name)).collect();
-    let found = guess::family::generalise(&names, &formulas.iter().filter_map(read).collect::<Vec<_>>());
-    found.map(|(formula, count)| (formula.to_string(), count))
 }

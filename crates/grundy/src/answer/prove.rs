@@ -160,8 +160,9 @@ fn first_positions(game: &grundy_rules::Game, goal: Goal, budget: &Budget) -> Re
 
 /// The theorem with an automaton and a formula of the goal itself, where it proves more or has evidence of another kind.
 fn worded(study: &mut Study, theorem: Arc<Theorem>, request: Request, budget: &Budget) -> Arc<Theorem> {
-    let (level, request) = (request.goal.level(), Request { needs_automata: true, ..request });
-    let theorem = study.recall(&request, &budget.rest()).unwrap_or(theorem);
+    // Automata add little to a proof by algebra, and may be far larger.
+    let own = if theorem.algebra().is_some() { budget.with_work(tuning::GLANCE / 5) } else { budget.rest() };
+    let (level, theorem) = (request.goal.level(), study.with_automata(&theorem, &request, &own).unwrap_or(theorem));
     let is_read_off = level.is_some()
         && theorem.formula(level).is_none()
         && theorem.automata().is_some()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_automata::Numeration;
+use grundy_automata::{Arithmetic, Numeration};
 use grundy_rules::{Budget, Error, Game, Int, Limit, Result};
 
 use super::method::Task;
@@ -10,10 +10,10 @@ use super::scheduler::search;
 use super::setback::{Hindrance, Setback};
 use crate::formula::{ClosedForm, Region};
 use crate::goal::Goal;
-use crate::logic::{Obstacle, with_arithmetic};
+use crate::logic::{Candidate, Obstacle, with_arithmetic};
 use crate::proof::{Failure, WellFounded};
 use crate::table::Searcher;
-use crate::theorem::{Periodic, Theorem};
+use crate::theorem::{Automatic, Periodic, Theorem};
 use crate::trees::is_parametric;
 
 /// A theorem to look for.
@@ -100,7 +100,7 @@ impl Study {
     }
 
     /// The latest theorem that meets the request, or can be given the automata to do so.
-    pub fn recall(&mut self, request: &Request, budget: &Budget) -> Option<Arc<Theorem>> {
+    fn recall(&mut self, request: &Request, budget: &Budget) -> Option<Arc<Theorem>> {
         let (goal, wanted) = (request.goal, request.numeration.as_ref());
         let mut fitting: Vec<Arc<Theorem>> = self.theorems.clone();
         fitting.retain(|theorem| theorem.region() == request.region.as_ref() && theorem.settles(goal));
@@ -128,6 +128,17 @@ impl Study {
             });
             compiled.map(|theorem| self.keep(theorem))
         })
+    }
+
+    /// The theorem with automata of the goal: its own, those of its formulas, or those of a new proof of its formula.
+    pub fn with_automata(&mut self, theorem: &Theorem, request: &Request, budget: &Budget) -> Option<Arc<Theorem>> {
+        let request = Request { needs_automata: true, ..request.clone() };
+        if let Some(form) = theorem.algebra() {
+            let (founded, candidate) = (self.well_founded(None, budget).ok()?.ok()?, Candidate::Formula(form.clone()));
+            let prove = |own: &Arithmetic| Automatic::prove(&founded, form.level, None, &candidate, own);
+            self.keep(with_arithmetic(&Numeration::binary(), usize::MAX, budget, prove).ok()?);
+        }
+        self.recall(&request, budget)
     }
 
     /// The proof that play ends in the region.

@@ -36,9 +36,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 
+use grundy_rules::ast::Expr;
 use grundy_rules::{Budget, Error, Result};
 
 use crate::Verdict;
+use crate::guess::family::generalise;
 use journal::Journal;
 
 /// Fewer jobs run at once rather than each with less memory than this.
@@ -46,6 +48,9 @@ const LEAST_MEMORY: u64 = 128 << 20;
 
 /// Rules nested to the language's limit need more stack than a new thread has by default.
 const STACK: usize = 16 << 20;
+
+/// A common formula is sought among so many rows, in time that grows as their square.
+const MOST_FORMULAS: usize = 2000;
 
 /// A sweep in progress.
 pub struct Sweep {
@@ -143,6 +148,22 @@ impl Sweep {
     /// The rows so far, in the order of their jobs.
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().flatten()
+    }
+
+    /// For one game whose params vary: the formula in them that most of the proved formulas are instances of, and how
+    /// many those are. It is a guess, which [`Game::family`](crate::Game::family) may prove.
+    pub fn common_formula(&self) -> Option<(String, usize)> {
+        let all: Vec<_> = self.rows().filter_map(Row::formula).take(MOST_FORMULAS).collect();
+        let (game, first, _) = all.first()?;
+        let is_alike = |(own, params, _): &(String, Vec<_>, _)| own == game && params.len() == first.len();
+        let varies = |place: &usize| all.iter().any(|(_, own, _)| own.get(*place) != first.get(*place));
+        let places: Vec<usize> = (0..first.len()).filter(varies).collect();
+        let names: Vec<Expr> = places.iter().map(|&place| Expr::name(&first[place].0)).collect();
+        (all.iter().all(is_alike) && all.iter().any(|(.., own)| *own != all[0].2)).then_some(())?;
+        let formulas =
+            all.iter().map(|(_, own, formula)| (places.iter().map(|&place| own[place].1).collect(), formula.clone()));
+        let (formula, count) = generalise(&names, &formulas.collect::<Vec<_>>())?;
+        all.iter().all(|(.., own)| *own != formula).then(|| (formula.to_string(), count))
     }
 
     /// The rows so far by their answer, the largest group first.

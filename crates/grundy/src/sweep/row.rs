@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use grundy_rules::{Error, Int, Result, Settings};
+use grundy_rules::ast::Expr;
+use grundy_rules::{Error, Int, Result, Settings, syntax};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -92,6 +93,15 @@ impl Row {
     /// The answer, or the cause of the failure, on one line.
     pub fn answer(&self) -> &str {
         &self.answer
+    }
+
+    /// The game, its params that are small numbers, and its proved formula, if it has one.
+    pub(super) fn formula(&self) -> Option<(String, Vec<(String, i64)>, Expr)> {
+        let line: Line = serde_json::from_str(&self.line).ok().filter(|_| self.verdict == Some(Verdict::Proved))?;
+        let number =
+            |(name, value): (&String, &Value)| Some((name.clone(), value.as_i64().filter(|own| own.abs() < 1 << 24)?));
+        let params = line.params.as_object()?.iter().filter_map(number).collect();
+        Some((line.game, params, syntax::formula(line.details["formula"].as_str()?).ok()?))
     }
 
     pub(super) fn is_of(&self, game: &str, settings: &Settings) -> bool {

@@ -163,7 +163,7 @@ impl ProofEvidence for Algebraic {
         for index in (0..self.game.rules.len()).filter(|_| is_open) {
             moves.extend(self.moves_by(index, position, aim.unwrap_or(&Int::ZERO), most, budget).map_err(failed)?);
         }
-        keep_largest(&mut moves, most, |found| &found.parts);
+        keep_largest(&self.game, &mut moves, most, budget);
         Ok(moves)
     }
 

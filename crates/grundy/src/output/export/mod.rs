@@ -13,6 +13,7 @@ pub use file::Exported;
 use grundy_rules::{Budget, Error, Remedy, Result};
 
 use crate::game::require_game;
+use crate::search::{Request, Study};
 use crate::{Game, Proof};
 
 /// A tool to write a proof for.
@@ -45,13 +46,22 @@ impl Game {
         let theorem =
             proof.theorem.as_ref().ok_or(Error::input("nothing was proved, so there is nothing to export"))?;
         require_game("proof", theorem.game(), self.rules())?;
-        let (automata, (relation, numeration)) = (theorem.automata().zip(proof.automaton()))
-            .ok_or(Error::input("this export needs automata, and the proof has none").advise(Remedy::Certificate))?;
         let only = |text| vec![Exported { suffix: String::new(), text, warning: None }];
+        if format == Export::Smtlib {
+            return smtlib::script(theorem, proof.goal, budget).map(only);
+        }
+        let request = Request { goal: proof.goal, ..Request::default() };
+        let recast = theorem
+            .automata()
+            .is_none()
+            .then(|| Study::of(self, budget).with_automata(theorem, &request, budget))
+            .flatten();
+        let theorem = recast.as_ref().unwrap_or(theorem);
+        let (automata, relation) = (theorem.automata().and_then(|own| Some((own, own.of(proof.goal.level())?))))
+            .ok_or(Error::input("this export needs automata, and the proof has none").advise(Remedy::Certificate))?;
         match format {
-            Export::Dot => Ok(only(dot::graph(self, proof.goal, numeration, relation))),
-            Export::Smtlib => smtlib::script(theorem, proof.goal, budget).map(only),
-            Export::Walnut => walnut::files(theorem, automata, proof.goal, name, budget),
+            Export::Dot => Ok(only(dot::graph(self, proof.goal, &automata.numeration, relation))),
+            _ => walnut::files(theorem, automata, proof.goal, name, budget),
         }
     }
 }

@@ -34,6 +34,9 @@ pub fn script(theorem: &Theorem, goal: Goal, budget: &Budget) -> Result<String> 
     let mut script = Script::new(game, formulas.iter().map(|form| Node::Cond(&form.claim)).collect(), budget);
     script.text += "; Every (check-sat) answers unsat. Together they prove that play always ends, and:\n";
     script.text.extend(formulas.iter().map(|form| format!(";   {}\n", form.expr)));
+    script
+        .text
+        .extend(game.family.iter().map(|own| format!("; for all {} with {}\n", own.params.join(", "), own.given)));
     script.rules()?;
     script.termination(theorem)?;
     let mut lower = Vec::new();

@@ -26,7 +26,7 @@ pub fn start<'a>(task: &'a Task<'a>) -> Option<Box<dyn ProofMethod + 'a>> {
 }
 
 fn small(params: &[Int]) -> Option<Vec<i64>> {
-    params.iter().map(|value| value.to_i64().filter(|&value| value <= 2 * tuning::LARGE_PARAM as i64)).collect()
+    params.iter().map(|value| value.to_i64().filter(|&value| value <= tuning::LARGEST_MEMBER)).collect()
 }
 
 /// The family to guess from: the game itself if it has small params, or else one whose params stand in the same order
