@@ -21,8 +21,11 @@ fn the_checker_depends_on_the_rules_and_no_other_crate_of_the_project() {
 
 #[test]
 fn the_checker_borrows_no_source_file_and_no_analysis() {
-    let entries = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap();
-    let files: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| !path.is_dir()).collect();
+    fn sources(path: std::path::PathBuf) -> Vec<std::path::PathBuf> {
+        let Ok(entries) = path.read_dir() else { return vec![path] };
+        entries.map(|entry| entry.unwrap().path()).filter(|own| !own.ends_with("tests")).flat_map(sources).collect()
+    }
+    let files = sources(concat!(env!("CARGO_MANIFEST_DIR"), "/src").into());
     assert!(files.len() > 5);
     for path in files {
         let text = std::fs::read_to_string(&path).unwrap();

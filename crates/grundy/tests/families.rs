@@ -197,6 +197,7 @@ fn random_families_agree_with_their_games() {
                 format!("({formula}) and (k, n) != ({k}, {n})"),
                 Some(vec![format!("k={k}"), format!("n={n}")]),
             ));
+            claims.push((format!("k != 1 implies ({formula})"), None));
             counts[0] += 1;
         }
         for (claim, planted) in claims {
@@ -219,5 +220,6 @@ fn random_families_agree_with_their_games() {
     }
     println!("of {seeds} families: formulas found, claims proved and claims refuted: {counts:?}");
     assert_floor(counts[0], seeds as usize / 3);
+    assert_floor(counts[1], seeds as usize / 3);
     assert_floor(counts[2], seeds as usize);
 }

@@ -1,4 +1,4 @@
-//! The certificates of version 1, which every release must accept; and what damage does to them.
+//! The certificates of each version, which every release must accept; and what damage does to them.
 
 use grundy_rules::eval::{Evaluator, Horizon, Oracle, Truth};
 use grundy_rules::ir::{Cond, Measure, Outcome, Slot};
@@ -12,7 +12,7 @@ macro_rules! fixtures {
     ($($name:literal),*) => { [$(include_str!(concat!("../../tests/fixtures/", $name, ".cert"))),*] };
 }
 
-const FIXTURES: [&str; 10] = fixtures![
+const FIXTURES: [&str; 11] = fixtures![
     "wythoff",
     "chocolate",
     "twin-two",
@@ -22,11 +22,12 @@ const FIXTURES: [&str; 10] = fixtures![
     "kayles",
     "all-but",
     "lasker",
-    "hexadecimal"
+    "hexadecimal",
+    "family"
 ];
 
 #[test]
-fn version_1_is_accepted() {
+fn each_version_is_accepted() {
     let found = FIXTURES.map(|text| crate::verify(text.as_bytes(), &budget()).unwrap());
     assert_eq!(found[0].claims[0].formula, "P iff min(a, b) == floor(abs(a - b) * phi)");
     assert!(found[0].theorems[0].ends_with("exactly the P-positions (place values 1, 2, 3, 5, 8, 13, …)"));
@@ -141,6 +142,10 @@ fn confirm(text: &str) {
                         "{text}"
                     );
                 }
+            }
+            Block::Closed(stated) => {
+                let claim = game.parse_claim("", "", stated.formula).unwrap().formula;
+                assert!(Evaluator::with_oracle(position, &budget, &mut brute).holds(&claim).unwrap(), "{text}");
             }
             Block::Claim(stated) => {
                 let claim = game.parse_claim("", "", stated.formula).unwrap();

@@ -1,11 +1,9 @@
 //! A game for all values of some params.
 
-use grundy_algebra::{Decision, Problem, Stop};
-use grundy_rules::ir::{Compare, Cond, Slot, Term};
-use grundy_rules::{Budget, Error, Int, Result};
+use grundy_rules::Result;
 
-use crate::table::first_params;
-use crate::{Game, tuning};
+use crate::Game;
+use crate::table::example;
 
 impl Game {
     /// The family in which these params range over the naturals that meet `given`, such as `k % 2 == 1`.
@@ -21,29 +19,5 @@ impl Game {
     /// For a family: the params that range, and their condition.
     pub fn given(&self) -> Option<(&[String], &str)> {
         self.rules().family.as_ref().map(|family| (&family.params[..], family.given.as_str()))
-    }
-}
-
-/// The params of some game of the family.
-pub fn example(game: &grundy_rules::Game) -> Result<Vec<Int>> {
-    let (Some(family), budget) = (&game.family, Budget::default().with_work(2 * tuning::FIRST_PROOF)) else {
-        return Ok(Vec::new());
-    };
-    match first_params(game, 1, &budget.share(0.5)).map(|mut all| all.pop()) {
-        Ok(Some(first)) => return Ok(first),
-        Err(error @ Error::Input(_)) => return Err(error.context("in the condition on the params")),
-        _ => {}
-    }
-    let (free, names): (Vec<Slot>, _) = ((0..family.params.len()).collect(), family.params.join(", "));
-    let naturals = Cond::all(free.iter().map(|&slot| Cond::compare(Compare::Ge, Term::Var(slot), Term::number(0))));
-    match (Problem { cond: family.condition.clone(), free: &free, params: free.len(), expansion: &|_| None })
-        .decide(naturals, &budget)
-    {
-        Ok(Decision::Solution(values)) => Ok(values[..free.len()].to_vec()),
-        Ok(Decision::Impossible(_)) => Err(Error::input(format!("no value of {names} meets `{}`", family.given))),
-        Ok(Decision::Unknown) | Err(Stop::Unsupported(_) | Stop::Limit(_)) => {
-            Err(Error::input(format!("no value of {names} was found that meets `{}`", family.given))
-                .help("if there are large ones, add a lower bound near the first"))
-        }
     }
 }

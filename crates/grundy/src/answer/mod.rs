@@ -1,7 +1,7 @@
 //! The questions that users ask, one to a module. Each takes its theorems from a `Study`.
 
 pub mod check;
-pub mod family;
+mod family;
 pub mod period;
 pub mod play;
 pub mod prove;

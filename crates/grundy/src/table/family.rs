@@ -1,11 +1,13 @@
 //! The games of a family with the smallest params, and their tables.
 
+use grundy_algebra::{Decision, Problem, Stop};
 use grundy_rules::bounds::Bounds;
 use grundy_rules::eval::Evaluator;
-use grundy_rules::ir::Cond;
-use grundy_rules::{Budget, Game, Int, Result};
+use grundy_rules::ir::{Compare, Cond, Slot, Term};
+use grundy_rules::{Budget, Error, Game, Int, Result};
 
 use super::sample::Sample;
+use crate::tuning;
 
 /// The tuples that are tried for meeting the family's condition.
 const MOST_TRIES: usize = 100_000;
@@ -77,5 +79,29 @@ impl Member {
         let sample =
             sample.map_err(|error| error.context(&format!("(with {})", names.collect::<Vec<_>>().join(", "))))?;
         Ok(Member { params, game, sample })
+    }
+}
+
+/// The params of some game of the family.
+pub fn example(game: &Game) -> Result<Vec<Int>> {
+    let (Some(family), budget) = (&game.family, Budget::default().with_work(2 * tuning::FIRST_PROOF)) else {
+        return Ok(Vec::new());
+    };
+    match first_params(game, 1, &budget.share(0.5)).map(|mut all| all.pop()) {
+        Ok(Some(first)) => return Ok(first),
+        Err(error @ Error::Input(_)) => return Err(error.context("in the condition on the params")),
+        _ => {}
+    }
+    let (free, names): (Vec<Slot>, _) = ((0..family.params.len()).collect(), family.params.join(", "));
+    let naturals = Cond::all(free.iter().map(|&slot| Cond::compare(Compare::Ge, Term::Var(slot), Term::number(0))));
+    match (Problem { cond: family.condition.clone(), free: &free, params: free.len(), expansion: &|_| None })
+        .decide(naturals, &budget)
+    {
+        Ok(Decision::Solution(values)) => Ok(values[..free.len()].to_vec()),
+        Ok(Decision::Impossible(_)) => Err(Error::input(format!("no value of {names} meets `{}`", family.given))),
+        Ok(Decision::Unknown) | Err(Stop::Unsupported(_) | Stop::Limit(_)) => {
+            Err(Error::input(format!("no value of {names} was found that meets `{}`", family.given))
+                .help("if there are large ones, add a lower bound near the first"))
+        }
     }
 }

@@ -5,7 +5,7 @@ mod heap;
 mod sample;
 mod searcher;
 
-pub use family::{Member, first_params};
+pub use family::{Member, example, first_params};
 pub use heap::Heap;
 pub use sample::{Sample, affordable, sides};
 pub use searcher::Searcher;

@@ -9,11 +9,11 @@ use grundy_rules::ir::{Node, Term};
 use grundy_rules::{Budget, Error, Int, Limit, Result, syntax};
 
 use crate::answer::check::Reasoning;
-use crate::answer::family::example;
 use crate::answer::period::PeriodProof;
 use crate::formula::Region;
 use crate::game::require_game;
 use crate::search::{Request, Study};
+use crate::table::example;
 use crate::theorem::{Theorem, numeration_text, spaced};
 use crate::{Finding, Game, Goal, Period, Proof, Verdict, tuning};
 

@@ -14,7 +14,7 @@ use crate::guess::family::{Piece, pieces};
 use crate::proof::WellFounded;
 use crate::proof::algebra::Gap;
 use crate::search::method::{ProofMethod, Round, Shared, Task, Turn};
-use crate::table::{Member, first_params};
+use crate::table::{Member, example, first_params};
 use crate::trees::{is_parametric, large_params};
 use crate::tuning;
 
@@ -31,11 +31,11 @@ fn small(params: &[Int]) -> Option<Vec<i64>> {
 
 /// The family to guess from: the game itself if it has small params, or else one whose params stand in the same order
 /// as the large ones do.
-fn model(game: &Game, budget: &Budget) -> Result<Game> {
-    let params = match &first_params(game, 1, budget)?[..] {
-        [first] if small(first).is_some() => return Ok(game.clone()),
-        [first] => game.coordinates.iter().cloned().zip(first.clone()).collect(),
-        _ => large_params(game),
+fn model(game: &Game) -> Result<Game> {
+    let params = match example(game)? {
+        none if none.is_empty() => large_params(game),
+        first if small(&first).is_some() => return Ok(game.clone()),
+        first => game.coordinates.iter().cloned().zip(first).collect(),
     };
     let mut given: Vec<Expr> = params.iter().map(|(name, _)| Expr::name(name).compare(Compare::Ge, 3)).collect();
     for ((a, x), (b, y)) in params.iter().enumerate().flat_map(|(place, a)| params[..place].iter().map(move |b| (a, b)))
@@ -61,7 +61,7 @@ impl ProofMethod for ByFamily<'_> {
 
 impl ByFamily<'_> {
     fn search(&self, shared: &mut Shared, budget: &Budget) -> Result<Turn> {
-        let (task, family) = (self.0, model(self.0.game, budget)?);
+        let (task, family) = (self.0, model(self.0.game)?);
         let count =
             tuning::MEMBERS[usize::from(family.dimension() > family.free_params() + 1)] * family.free_params().min(2);
         let mut members = Vec::new();
