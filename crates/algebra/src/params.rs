@@ -12,6 +12,9 @@ use crate::variables::{Point, at};
 /// Facts that make something evident.
 pub type Sides = Vec<Fact>;
 
+/// The positive multiple, the bounds with their multipliers, and why those are at least 0.
+type Decomposition = (Int, Vec<(Poly, Fact)>, Sides);
+
 #[derive(Default)]
 pub struct Params {
     pub bounds: Vec<Fact>,
@@ -55,7 +58,7 @@ impl Params {
 
     /// A positive multiple of the polynomial as a natural number plus multiples of bounds (after Handelman). Each bound
     /// lowers the degree in one variable, as in Horner's rule; `spent` are the variables so far, the present one last.
-    fn decompose(&self, poly: &Poly, spent: &[Var]) -> Option<(Int, Vec<(Poly, Fact)>, Sides)> {
+    fn decompose(&self, poly: &Poly, spent: &[Var]) -> Option<Decomposition> {
         if self.value(poly).is_negative() {
             return None;
         }

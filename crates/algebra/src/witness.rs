@@ -77,12 +77,14 @@ impl Projection<'_> {
             // Euclid's algorithm: a new unknown takes the multiples of this one's coefficient from the others.
             let taken = row.part(|own| own != var && self.unknowns.contains(&own)).div_rem(&slope).0;
             if slope.is_unit() || taken.is_zero() {
-                return Some(self.set(var, &row));
+                self.set(var, &row);
+                return Some(());
             }
             let (new, sum) = (self.variables.free(false), &Poly::var(var) + &taken);
             self.values.insert(new, at(&self.values, &sum));
             self.unknowns.push(new);
-            return Some(self.set(var, &(&sum - &Poly::var(new))));
+            self.set(var, &(&sum - &Poly::var(new)));
+            return Some(());
         }
         let is_plain = |var: &&Var| self.rows.iter().all(|row| !row.uses(**var) || row.coefficient(**var).is_unit());
         let (var, is_lower) =
@@ -92,7 +94,8 @@ impl Projection<'_> {
         };
         rng.shuffle(&mut self.rows);
         let tightest = self.rows.iter().filter(|row| !size(row, var).is_zero()).min_by_key(slack).cloned();
-        Some(self.set(var, &tightest.unwrap_or_else(|| Poly::var(var).plus(-&self.values[&var]))))
+        self.set(var, &tightest.unwrap_or_else(|| Poly::var(var).plus(-&self.values[&var])));
+        Some(())
     }
 
     /// Gives the unknown the last value that the row allows.

@@ -44,6 +44,8 @@ struct Line {
     limits: Limits,
 }
 
+type Numbers = Vec<(String, i64)>;
+
 fn params(settings: &Settings) -> Value {
     let value = |text: &String| text.parse::<i64>().map_or_else(|_| json!(text), |number| json!(Int::from(number)));
     settings.set.iter().map(|(name, text)| (name, value(text))).collect()
@@ -96,7 +98,7 @@ impl Row {
     }
 
     /// The game, its params that are small numbers, and its proved formula, if it has one.
-    pub(super) fn formula(&self) -> Option<(String, Vec<(String, i64)>, Expr)> {
+    pub(super) fn formula(&self) -> Option<(String, Numbers, Expr)> {
         let line: Line = serde_json::from_str(&self.line).ok().filter(|_| self.verdict == Some(Verdict::Proved))?;
         let number =
             |(name, value): (&String, &Value)| Some((name.clone(), value.as_i64().filter(|own| own.abs() < 1 << 24)?));

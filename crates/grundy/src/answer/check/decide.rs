@@ -29,7 +29,10 @@ pub fn decide(study: &mut Study, statement: &Statement, budget: &Budget) -> Resu
     // Where only algebra could follow the claim, its setback is the one to tell.
     let is_beyond = |own: &Setback| matches!(own.cause, Hindrance::Rules(_) | Hindrance::Question(_));
     let nearest = |own: Setback| by_algebra.filter(|_| is_beyond(&own)).unwrap_or(own);
-    Ok(settled.map(|(counterexample, reasoning)| Decision { counterexample, reasoning }).map_err(blame).map_err(nearest))
+    Ok(settled
+        .map(|(counterexample, reasoning)| Decision { counterexample, reasoning })
+        .map_err(blame)
+        .map_err(nearest))
 }
 
 /// What in the statement no theorem could help with. That is the cause to name, even if none was found.
