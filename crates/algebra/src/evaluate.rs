@@ -43,6 +43,7 @@ pub fn require_polynomial(root: Node) -> Result<(), Stop> {
                 "a power"
             }
             Node::Term(Term::Unary(op, _)) if !matches!(op, Unary::Neg | Unary::Abs) => "a function of digits or roots",
+            Node::Term(Term::Aggregate(_) | Term::Flat(..)) => "an aggregate or a list",
             Node::Cond(Cond::Predicate(..)) => "a test for primes, squares or powers",
             Node::Real(Real::Const(value)) if !value.irrational.is_zero() => "an irrational number",
             Node::Real(Real::Abs(_) | Real::Min(..) | Real::Pow(..)) => "a function of a fraction",
@@ -185,7 +186,7 @@ impl<'a> Evaluation<'a> {
                     _ => b,
                 }
             }
-            Term::Measure(..) => return None,
+            Term::Measure(..) | Term::Flat(..) | Term::Aggregate(_) => return None,
         })
     }
 

@@ -79,6 +79,7 @@ impl Sentence {
                 let range = match &binder.range {
                     Range::Interval(low, high) => Cond::all([at_most(low, &var), at_most(&var, high)]),
                     Range::Divisors(_) => return Err(Stop::Unsupported("`divisors`")),
+                    other if other.involves_lists() => return Err(Stop::Unsupported("a list")),
                     _ => at_most(&Term::number(0), &var),
                 };
                 let whole =

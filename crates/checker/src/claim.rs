@@ -38,6 +38,10 @@ pub enum Fact {
 pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> Result<Settled> {
     ensure(text.formula.len() <= limits::FILE_BYTES, "the formula is too long")?;
     let claim = game.parse_claim(text.label, "formula", text.formula)?;
+    ensure(
+        game.list.is_none() || !claim.positional,
+        "the claim is about every list, which this method does not reach",
+    )?;
     let coordinate =
         |(slot, name): (Slot, &String)| Binder { slots: vec![slot], names: vec![name.clone()], range: Range::Naturals };
     let mut binders: Vec<Binder> =
@@ -51,9 +55,11 @@ pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> 
         }
         Some(values) => {
             let (mut premises, mut body) =
-                (binders.iter().map(within).chain([domain]).collect::<Vec<_>>(), &claim.formula);
-            while let Cond::Forall(binder, inner) = body {
-                premises.push(within(binder));
+                (binders.iter().map(within).chain([Ok(domain)]).collect::<Result<Vec<_>>>()?, &claim.formula);
+            while let Cond::Forall(binder, inner) = body
+                && !binder.range.involves_lists()
+            {
+                premises.push(within(binder)?);
                 binders.push((**binder).clone());
                 body = inner;
             }

@@ -104,7 +104,7 @@ impl Translator<'_> {
         let track = self.fresh();
         for value in [Linear::track(track), Linear::track(track).complement()] {
             self.env.insert(binder.slots[0], value);
-            let guard = self.cond(&within(binder), mode)?;
+            let guard = self.cond(&within(binder)?, mode)?;
             if self.decider.is_possible([guard.clone()])? {
                 self.assuming(&guard.clone(), |this| {
                     visit(this, Case { hidden: vec![track], guard, ..Case::default() })
@@ -231,11 +231,14 @@ impl Translator<'_> {
 }
 
 /// That the binder's variables are in their range.
-pub fn within(binder: &Binder) -> Cond {
+pub fn within(binder: &Binder) -> Result<Cond> {
     let at_most = |a: &Term, b: &Term| Cond::compare(Compare::Le, a.clone(), b.clone());
     let equal = |a: Term, b: &Term| Cond::compare(Compare::Eq, a, b.clone());
     let (own, zero) = (Term::Var(binder.slots[0]), Term::number(0));
-    match &binder.range {
+    Ok(match &binder.range {
+        Range::Heaps | Range::Partitions(_) | Range::Members(_) => {
+            return Err(grundy_rules::Error::input("no condition on numbers describes a list"));
+        }
         Range::Naturals => at_most(&zero, &own),
         Range::Interval(low, high) => Cond::all([at_most(low, &own), at_most(&own, high)]),
         Range::Divisors(n) => {
@@ -247,7 +250,7 @@ pub fn within(binder: &Binder) -> Cond {
                 Cond::all(binder.slots.iter().zip(tuple).map(|(&slot, term)| equal(Term::Var(slot), term)))
             }))
         }
-    }
+    })
 }
 
 /// The atom as a test of one term's residue, which needs no track for a remainder.

@@ -135,7 +135,8 @@ impl Enclosure<'_> {
                     sum(&total, &sum(&floors, &(ZERO, At(Int::ONE))))
                 })
             }),
-            Term::Measure(..) => (ZERO, Above),
+            Term::Measure(..) | Term::Flat(..) => (ZERO, Above),
+            Term::Aggregate(_) => ANYTHING,
         }
     }
 
@@ -178,6 +179,7 @@ impl Enclosure<'_> {
                         values.0 <= values.1 && self.can_with(slot, values, body, truth)
                     }
                     Range::Divisors(_) => self.can_with(slot, (ZERO, Above), body, truth),
+                    Range::Heaps | Range::Partitions(_) | Range::Members(_) => true,
                     Range::Set(tuples) => tuples.iter().any(|tuple| {
                         let values: Vec<Interval> = tuple.iter().map(|term| self.term(term)).collect();
                         let mut bind = |(&slot, values)| self.can_with(slot, values, &Cond::Const(truth), truth);

@@ -53,6 +53,11 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
     let (mut facts, mut theorems, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     for block in blocks {
         let place = format!("(theorem {})", facts.len() + 1);
+        if let Some(what) = game.irregularity().filter(|_| !matches!(block, Block::Claim(_))) {
+            return Err(grundy_rules::Error::input(format!(
+                "no theorem of this kind holds of a game with {what} {place}"
+            )));
+        }
         match block {
             Block::Theorem(text) => {
                 let theorem = theorem::Theorem::check(&game, &text, budget).map_err(|error| error.context(&place))?;

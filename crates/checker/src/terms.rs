@@ -120,7 +120,7 @@ impl Translator<'_> {
             }
             Term::Floor(real) => cases = self.floor(term, real)?,
             Term::Measure(Measure::Grundy, tuple) => cases = self.grundy(tuple, false)?,
-            Term::Measure(Measure::Remoteness, _) => return Err(unsupported()),
+            Term::Measure(Measure::Remoteness, _) | Term::Flat(..) | Term::Aggregate(_) => return Err(unsupported()),
             Term::Unary(op, a) => {
                 for case in self.term(a)? {
                     self.unary(*op, &case, &mut cases)?;

@@ -5,12 +5,7 @@ use grundy_rules::{Game, Int};
 
 /// The trees that a game's rules consist of.
 pub fn rule_trees(game: &Game) -> Vec<Node<'_>> {
-    let mut trees = vec![Node::Cond(&game.domain), Node::Cond(&game.end)];
-    for rule in &game.rules {
-        let ranges = rule.loops.iter().flat_map(|binder| binder.range.terms());
-        trees.extend(ranges.chain(rule.parts.iter().flatten()).map(Node::Term).chain([Node::Cond(&rule.guard)]));
-    }
-    trees
+    game.trees()
 }
 
 /// The largest absolute value of a number in the rules.
@@ -21,11 +16,9 @@ pub fn largest_constant(game: &Game) -> Int {
 
 /// A slot above all that the rules and these trees use.
 pub fn free_slot<'a>(game: &'a Game, trees: impl IntoIterator<Item = Node<'a>>) -> Slot {
-    let inner = rule_trees(game).into_iter().chain(trees).flat_map(Node::walk).filter_map(|node| match node {
-        Node::Cond(Cond::Exists(binder, _) | Cond::Forall(binder, _)) => Some(&**binder),
-        _ => None,
-    });
-    let binders = inner.chain(game.rules.iter().flat_map(|rule| &rule.loops));
+    let inner = rule_trees(game).into_iter().chain(trees).flat_map(Node::walk).flat_map(Node::binders);
+    let spread = game.rules.iter().flat_map(|rule| &rule.spreads).flat_map(|spread| &spread.loops);
+    let binders = inner.chain(game.rules.iter().flat_map(|rule| &rule.loops)).chain(spread);
     binders.flat_map(|binder| &binder.slots).map(|slot| slot + 1).fold(game.dimension(), Slot::max)
 }
 
@@ -46,7 +39,7 @@ pub fn large_params(game: &Game) -> Vec<(String, Int)> {
 
 /// Whether the game is a family, or one of a family with large params. Algebra suits those better than automata do.
 pub fn is_parametric(game: &Game) -> bool {
-    !game.splits() && (game.family.is_some() || !large_params(game).is_empty())
+    !game.splits() && game.irregularity().is_none() && (game.family.is_some() || !large_params(game).is_empty())
 }
 
 /// A condition on the coordinates, said of a tuple.
@@ -72,12 +65,13 @@ pub fn in_range(binder: &Binder) -> Cond {
     }
 }
 
-/// What a binder's range says of its variable; nothing for a set, whose members are substituted.
+/// What a binder's range says of its variable; nothing for a set, whose members are substituted, nor for lists, which
+/// a caller that needs all of it must refuse.
 pub fn within(binder: &Binder) -> Cond {
     let (var, one) = (Term::Var(binder.slots[0]), Term::number(1));
     let at_most = |a: &Term, b: &Term| Cond::compare(Compare::Le, a.clone(), b.clone());
     match &binder.range {
-        Range::Naturals | Range::Set(_) => Cond::Const(true),
+        Range::Naturals | Range::Set(_) | Range::Heaps | Range::Partitions(_) | Range::Members(_) => Cond::Const(true),
         Range::Interval(low, high) => Cond::all([at_most(low, &var), at_most(&var, high)]),
         Range::Divisors(n) => {
             let divides =

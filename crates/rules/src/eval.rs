@@ -3,10 +3,16 @@
 //! A quantifier over all naturals cannot be run to its end. Truth is therefore three-valued (Kleene): a search
 //! that was cut off gives [`Truth::Unknown`], so that `True` and `False` are always final.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use crate::ir::{Binder, Cond, Measure, Outcome, Range, Slot, Term};
-use crate::{Budget, Error, Int, Result, arith};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{Aggregate, Binder, Cond, Measure, Node, Outcome, Range, Slot, Term};
+use crate::{Budget, Error, Int, Result, arith, partitions};
+
+/// Over a list up to this length, an aggregate is worked out again sooner than it is looked up.
+const SHORT_LIST: usize = 16;
 
 /// A truth value that may be undetermined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,10 +67,15 @@ impl From<Error> for Gap {
     }
 }
 
+type Visit<'v, E> = &'v mut dyn FnMut(&mut E) -> Result<ControlFlow<()>>;
+
 /// Variables' values, and the means to evaluate trees over them.
 pub struct Evaluator<'a> {
     /// The value of each slot.
     pub env: Vec<Int>,
+    heaps: Cow<'a, [Int]>,
+    /// The aggregates met so far, with the values of those that depend on the list alone.
+    totals: FxHashMap<Aggregate, Option<Int>>,
     budget: &'a Budget,
     oracle: Option<&'a mut dyn Oracle>,
     steps: u32,
@@ -73,12 +84,31 @@ pub struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     /// An evaluator for rules, whose first slots hold `env`.
     pub fn new(env: &[Int], budget: &'a Budget) -> Self {
-        Evaluator { env: env.to_vec(), budget, oracle: None, steps: 0 }
+        Evaluator {
+            env: env.to_vec(),
+            heaps: Cow::Borrowed(&[]),
+            totals: FxHashMap::default(),
+            budget,
+            oracle: None,
+            steps: 0,
+        }
     }
 
     /// An evaluator for claims.
     pub fn with_oracle(env: &[Int], budget: &'a Budget, oracle: &'a mut dyn Oracle) -> Self {
         Evaluator { oracle: Some(oracle), ..Evaluator::new(env, budget) }
+    }
+
+    /// The same evaluator, at a position with this list.
+    #[must_use]
+    pub fn over(self, heaps: impl Into<Cow<'a, [Int]>>) -> Self {
+        Evaluator { heaps: heaps.into(), totals: FxHashMap::default(), ..self }
+    }
+
+    /// The same evaluator, for claims.
+    #[must_use]
+    pub fn asking(self, oracle: &'a mut dyn Oracle) -> Self {
+        Evaluator { oracle: Some(oracle), ..self }
     }
 
     /// Gives a variable its value.
@@ -124,11 +154,25 @@ impl<'a> Evaluator<'a> {
 
     /// Calls `visit` with the binder's variables set to each of their values in turn, until it breaks.
     /// The range must be finite.
-    pub fn each(
+    pub fn each(&mut self, binder: &Binder, visit: Visit<'_, Self>) -> Result<ControlFlow<()>> {
+        self.run(binder, false, visit)
+    }
+
+    /// Likewise for nested loops, at the values that pass the guard. A member of a set is taken only once.
+    pub fn each_passing(
         &mut self,
-        binder: &Binder,
-        visit: &mut dyn FnMut(&mut Self) -> Result<ControlFlow<()>>,
+        binders: &[Binder],
+        guard: &Cond,
+        visit: Visit<'_, Self>,
     ) -> Result<ControlFlow<()>> {
+        match binders.split_first() {
+            Some((first, rest)) => self.run(first, true, &mut |this| this.each_passing(rest, guard, visit)),
+            None if self.holds(guard)? => visit(self),
+            None => Ok(ControlFlow::Continue(())),
+        }
+    }
+
+    fn run(&mut self, binder: &Binder, distinct: bool, visit: Visit<'_, Self>) -> Result<ControlFlow<()>> {
         let tuples: Box<dyn Iterator<Item = Vec<Int>>> = match &binder.range {
             Range::Naturals => return Err(cut_off()),
             Range::Interval(low, high) => {
@@ -142,7 +186,28 @@ impl<'a> Evaluator<'a> {
                 for tuple in tuples {
                     values.extend(tuple.iter().map(|term| self.defined(term)).collect::<Result<Option<Vec<_>>>>()?);
                 }
+                let mut seen = FxHashSet::default();
+                values.retain(|tuple| !distinct || seen.insert(tuple.clone()));
                 Box::new(values.into_iter())
+            }
+            Range::Heaps => {
+                for index in 0..self.heaps.len() {
+                    self.set(binder.slots[0], self.heaps[index].clone());
+                    binder.slots[1..].iter().for_each(|&slot| self.set(slot, index.into()));
+                    self.step()?;
+                    if visit(self)?.is_break() {
+                        return Ok(ControlFlow::Break(()));
+                    }
+                }
+                return Ok(ControlFlow::Continue(()));
+            }
+            Range::Partitions(n) => {
+                let n = self.defined(n)?.unwrap_or(Int::from(-1));
+                Box::new(partitions::of(&n)?.map(|code| vec![code]))
+            }
+            Range::Members(list) => {
+                let parts = partitions::members(&self.number(list)?);
+                Box::new(parts.into_iter().enumerate().map(|(index, part)| vec![part.into(), index.into()]))
             }
             Range::Divisors(n) => {
                 let n = self.defined(n)?.unwrap_or_default();
@@ -159,13 +224,7 @@ impl<'a> Evaluator<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn count(
-        &mut self,
-        slot: Slot,
-        mut value: Int,
-        last: &Int,
-        visit: &mut dyn FnMut(&mut Self) -> Result<ControlFlow<()>>,
-    ) -> Result<ControlFlow<()>> {
+    fn count(&mut self, slot: Slot, mut value: Int, last: &Int, visit: Visit<'_, Self>) -> Result<ControlFlow<()>> {
         while value <= *last {
             let next = &value + &Int::ONE;
             self.set(slot, std::mem::replace(&mut value, next));
@@ -177,7 +236,8 @@ impl<'a> Evaluator<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn step(&mut self) -> Result<()> {
+    /// Charges one turn of a loop.
+    pub(crate) fn step(&mut self) -> Result<()> {
         self.steps = self.steps.wrapping_add(1);
         if self.steps.is_multiple_of(64) {
             self.budget.spend(64 * 60)?;
@@ -217,10 +277,52 @@ impl<'a> Evaluator<'a> {
             }
             Term::Floor(x) => x.value(&mut |term| self.term(term))?.floor(),
             Term::Measure(measure, tuple) => {
-                let tuple = self.tuple(tuple)?;
+                let tuple = self.position(tuple)?;
                 self.oracle()?.measure(*measure, &tuple)?.ok_or(Gap::Undefined)?
             }
+            Term::Flat(measure, tuple) => {
+                let (tuple, oracle) = (self.tuple(tuple)?, self.oracle()?);
+                let value = match measure {
+                    Some(measure) => oracle.measure(*measure, &tuple)?,
+                    None => oracle.outcome(&tuple)?.map(|outcome| u64::from(outcome == Outcome::N).into()),
+                };
+                value.ok_or(Gap::Undefined)?
+            }
+            Term::Aggregate(own) if self.heaps.len() <= SHORT_LIST => self.aggregate(own)?,
+            // Else `h == max(heaps)` inside a loop over the heaps would take quadratic time.
+            Term::Aggregate(own) => match self.totals.get(own) {
+                Some(Some(value)) => value.clone(),
+                Some(None) => self.aggregate(own)?,
+                None => {
+                    let value = self.aggregate(own)?;
+                    self.totals.insert((**own).clone(), Node::Term(term).is_closed().then(|| value.clone()));
+                    value
+                }
+            },
         })
+    }
+
+    /// The tuple, and after it the heaps, if there are any.
+    fn position(&mut self, terms: &[Term]) -> Result<Vec<Int>, Gap> {
+        let mut tuple = self.tuple(terms)?;
+        tuple.extend_from_slice(&self.heaps);
+        Ok(tuple)
+    }
+
+    fn aggregate(&mut self, own: &Aggregate) -> Result<Int, Gap> {
+        let (mut total, mut gap) = (None::<Int>, None);
+        let mut add = |this: &mut Self| {
+            if this.test(&own.guard)? {
+                let value = this.operand(&own.body)?;
+                total = Some(total.take().map_or(Ok(value.clone()), |total| own.op.binary().apply(&total, &value))?);
+            }
+            Ok(())
+        };
+        let _ = self.each_passing(&own.binders, &Cond::Const(true), &mut |this| {
+            gap = add(this).err();
+            Ok(if gap.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        gap.map_or(Ok(total.unwrap_or_default()), Err)
     }
 
     /// Like `cond`, but an atom over an undefined term is false.
@@ -248,7 +350,7 @@ impl<'a> Evaluator<'a> {
             Cond::Exists(binder, body) => self.find_value(binder, body, true)?,
             Cond::Forall(binder, body) => !self.find_value(binder, body, false)?,
             Cond::Outcome(outcome, tuple) => {
-                let tuple = self.tuple(tuple)?;
+                let tuple = self.position(tuple)?;
                 self.oracle()?.outcome(&tuple)? == Some(*outcome)
             }
         })

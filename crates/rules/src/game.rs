@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::eval::Evaluator;
-use crate::ir::{Binder, Cond, Slot, Term};
+use crate::ir::{Binder, Cond, Node, Range, Slot, Term};
 use crate::lower::Scope;
-use crate::{Budget, Error, Int, Result, Source, Span};
+use crate::{Budget, Error, How, Int, List, ListRule, Result, Source, Span, Step};
 
 /// The coordinates of one position.
 pub type Position = Vec<Int>;
@@ -56,6 +56,9 @@ pub struct Game {
     pub misere: bool,
     /// The move rules, with `symmetric` expanded.
     pub rules: Vec<Rule>,
+    /// Present if a list follows the coordinates. Then `rules` is empty, and a position is flat: the coordinates, and
+    /// after them any number of heaps.
+    pub list: Option<List>,
     /// The file's claims.
     pub claims: Vec<Claim>,
     /// Present if the first coordinates are params.
@@ -89,6 +92,19 @@ pub struct Rule {
     /// The `if` clause.
     pub guard: Cond,
     /// The tuples that the move leaves: none, one, or several independent ones.
+    pub parts: Vec<Vec<Term>>,
+    /// Any number of further ones.
+    pub spreads: Vec<Spread>,
+}
+
+/// `parts(… for … if …)` in a target.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Spread {
+    /// Its `for` clauses, outermost first.
+    pub loops: Vec<Binder>,
+    /// Its `if` clause.
+    pub guard: Cond,
+    /// The tuples that are left for each value of the loops.
     pub parts: Vec<Vec<Term>>,
 }
 
@@ -125,9 +141,9 @@ pub struct Query {
 /// A legal move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Move {
-    /// The index in [`Game::rules`].
+    /// The index in [`Game::rules`], or in the rules of the list.
     pub rule: usize,
-    /// The values of the rule's variables, in the order of [`Rule::variables`].
+    /// The values of the rule's variables, in the order of [`Rule::variables`]. On a list, see [`Step::with`].
     pub with: Vec<Int>,
     /// The positions that it leaves.
     pub parts: Vec<Position>,
@@ -137,6 +153,24 @@ impl Rule {
     /// The variables of the `for` clauses, by name and slot.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Slot)> {
         self.loops.iter().flat_map(|binder| binder.names.iter().map(String::as_str).zip(binder.slots.iter().copied()))
+    }
+
+    /// The tuples that the move leaves, once its variables have their values.
+    pub fn targets(&self, evaluator: &mut Evaluator, budget: &Budget) -> Result<Vec<Position>> {
+        let mut parts = Vec::with_capacity(self.parts.len());
+        let mut add = |tuples: &[Vec<Term>], evaluator: &mut Evaluator| {
+            for tuple in tuples {
+                budget.fits(parts.len() as u128 * 64 * tuple.len() as u128)?;
+                parts.push(tuple.iter().map(|term| evaluator.number(term)).collect::<Result<Position>>()?);
+            }
+            Ok(ControlFlow::Continue(()))
+        };
+        let _ = add(&self.parts, evaluator)?;
+        for spread in &self.spreads {
+            let _ =
+                evaluator.each_passing(&spread.loops, &spread.guard, &mut |evaluator| add(&spread.parts, evaluator))?;
+        }
+        Ok(parts)
     }
 }
 
@@ -163,9 +197,80 @@ impl Game {
         self.start.as_ref().map(|(count, tuple)| (*count, &tuple[..]))
     }
 
-    /// Whether some move leaves more than one part.
+    /// Whether some move may leave more than one part.
     pub fn splits(&self) -> bool {
-        self.rules.iter().any(|rule| rule.parts.len() > 1)
+        self.rules.iter().any(|rule| rule.parts.len() > 1 || !rule.spreads.is_empty())
+    }
+
+    /// What keeps the moves from being just the `parts` of `rules` under loops over numbers, if anything does.
+    /// Whatever reads the rules itself, and does not go through [`Game::each_move`], must ask this first.
+    pub fn irregularity(&self) -> Option<&'static str> {
+        let mut loops = self.rules.iter().flat_map(|rule| &rule.loops);
+        match () {
+            () if self.list.is_some() => Some("any number of heaps"),
+            () if self.rules.iter().any(|rule| !rule.spreads.is_empty()) => Some("`parts`"),
+            () => loops.any(|binder| binder.range.involves_lists()).then_some("`partitions`"),
+        }
+    }
+
+    /// The trees that the rules consist of.
+    pub fn trees(&self) -> Vec<Node<'_>> {
+        let mut trees = vec![Node::Cond(&self.domain), Node::Cond(&self.end)];
+        for rule in &self.rules {
+            let spreads = rule.spreads.iter().map(|own| (&own.loops, &own.parts, &own.guard));
+            for (loops, parts, guard) in std::iter::once((&rule.loops, &rule.parts, &rule.guard)).chain(spreads) {
+                let ranges = loops.iter().flat_map(|binder| binder.range.terms());
+                trees.extend(ranges.chain(parts.iter().flatten()).map(Node::Term).chain([Node::Cond(guard)]));
+            }
+        }
+        trees.extend(self.list.iter().flat_map(|list| &list.rules).flat_map(ListRule::trees));
+        trees
+    }
+
+    /// Fails if the game has a list. `what` is the thing that has no meaning then.
+    pub fn require_tuples(&self, what: &str) -> Result<()> {
+        let error = || Error::input(format!("{} has any number of heaps, but {what} needs a fixed number", self.name));
+        if self.list.is_some() { Err(error().advise(crate::Remedy::Length)) } else { Ok(()) }
+    }
+
+    /// The fixed coordinates of a position, and its heaps. Without a list, every number is fixed.
+    pub fn fixed_and_heaps<'a>(&self, position: &'a [Int]) -> (&'a [Int], &'a [Int]) {
+        position.split_at(if self.list.is_some() { self.dimension().min(position.len()) } else { position.len() })
+    }
+
+    /// The one form of a position: the heaps of a multiset rise, and none is empty.
+    pub fn canonical(&self, position: &[Int]) -> Position {
+        let (fixed, heaps) = self.fixed_and_heaps(position);
+        self.list.as_ref().map_or_else(|| position.to_vec(), |list| [fixed, &list.canonical(heaps)].concat())
+    }
+
+    /// An evaluator of trees at a position.
+    pub fn evaluator<'a>(&self, position: &'a [Int], budget: &'a Budget) -> Evaluator<'a> {
+        let ((fixed, heaps), list) = (self.fixed_and_heaps(position), self.list.as_ref());
+        Evaluator::new(fixed, budget).over(list.map_or(heaps.into(), |list| list.canonical(heaps)))
+    }
+
+    /// The label and the place of the rule with this index.
+    pub fn label(&self, rule: usize) -> (&str, Span) {
+        match &self.list {
+            Some(list) => (&list.rules[rule].label, list.rules[rule].span),
+            None => (&self.rules[rule].label, self.rules[rule].span),
+        }
+    }
+
+    /// The variables of a move that are numbers, by name. Where a rule is applied to several heaps at once, each name
+    /// is followed by the count of the application, as in `a[0]`.
+    pub fn named(&self, found: &Move) -> Vec<(String, Int)> {
+        let (variables, loops, once): (Vec<_>, _, _) = match self.list.as_ref().map(|list| &list.rules[found.rule]) {
+            Some(rule) => (rule.variables().collect(), &rule.loops, rule.how == How::Once),
+            None => (self.rules[found.rule].variables().collect(), &self.rules[found.rule].loops, true),
+        };
+        let is_list = |slot| loops.iter().any(|own| matches!(own.range, Range::Partitions(_)) && own.slots[0] == slot);
+        let named = |(place, value): (usize, &Int)| {
+            let ((name, slot), count) = (variables[place % variables.len()], place / variables.len());
+            (!is_list(slot)).then(|| (if once { name.to_owned() } else { format!("{name}[{count}]") }, value.clone()))
+        };
+        found.with.iter().enumerate().filter_map(named).collect()
     }
 
     /// Whether positions have Grundy values: always, but for misère play with moves that split.
@@ -175,7 +280,8 @@ impl Game {
 
     /// Whether the tuple is a position.
     pub fn is_position(&self, tuple: &[Int], budget: &Budget) -> Result<bool> {
-        Ok(!tuple.iter().any(Int::is_negative) && self.test(&self.domain, "where", tuple, budget)?)
+        let is_short = self.list.is_some() && tuple.len() < self.dimension();
+        Ok(!is_short && !tuple.iter().any(Int::is_negative) && self.test(&self.domain, "where", tuple, budget)?)
     }
 
     /// Whether `end if` stops play at the position.
@@ -188,12 +294,15 @@ impl Game {
             return Ok(*value);
         }
         let context = |error: Error| error.context(&format!("in `{clause}` at {}", show_position(tuple)));
-        Evaluator::new(tuple, budget).holds(cond).map_err(context)
+        self.evaluator(tuple, budget).holds(cond).map_err(context)
     }
 
     /// Calls `visit` with each legal move from the position, until it breaks. Equal targets are not merged.
     pub fn each_move(&self, position: &[Int], budget: &Budget, visit: Visit) -> Result<()> {
-        if self.is_end(position, budget)? {
+        if self.list.is_some() {
+            let whole = |step: Step| Move { rule: step.rule, with: step.with.to_vec(), parts: vec![step.to.to_vec()] };
+            return self.each_step(position, budget, &mut |step| visit(whole(step)));
+        } else if self.is_end(position, budget)? {
             return Ok(());
         }
         let mut evaluator = Evaluator::new(position, budget);
@@ -204,15 +313,45 @@ impl Game {
                 Ok(visited.clone().unwrap_or(ControlFlow::Break(())))
             };
             if let Err(error) = self.expand(index, 0, &mut evaluator, budget, &mut guarded) {
-                let rule = &self.rules[index];
-                let words = format!("in rule `{}` at position {}", rule.label, show_position(position));
-                return Err(error.context(&words).at(&self.source, rule.span));
+                return Err(self.in_rule(error, index, position));
             }
             if visited?.is_break() {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Likewise in a game with a list, where each move is only lent.
+    pub fn each_step(
+        &self,
+        position: &[Int],
+        budget: &Budget,
+        visit: &mut dyn FnMut(Step) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let list = self.list.as_ref().ok_or_else(|| Error::input("the game has no list"))?;
+        let (fixed, heaps) = self.fixed_and_heaps(position);
+        let heaps = list.canonical(heaps);
+        for index in 0..if self.is_end(position, budget)? { 0 } else { list.rules.len() } {
+            let mut visited = Ok(ControlFlow::Continue(()));
+            let mut guarded = |step: Step| {
+                if self.test(&self.domain, "where", step.to, budget)? {
+                    visited = visit(step);
+                }
+                Ok(visited.as_ref().map_or(ControlFlow::Break(()), |flow| *flow))
+            };
+            if let Err(error) = list.each_step(index, (fixed, &heaps), budget, &mut guarded) {
+                return Err(self.in_rule(error, index, position));
+            } else if visited?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn in_rule(&self, error: Error, index: usize, position: &[Int]) -> Error {
+        let (label, span) = self.label(index);
+        error.context(&format!("in rule `{label}` at position {}", show_position(position))).at(&self.source, span)
     }
 
     /// The legal moves from the position.
@@ -243,10 +382,7 @@ impl Game {
         if !evaluator.holds(&rule.guard)? {
             return Ok(ControlFlow::Continue(()));
         }
-        let mut parts = Vec::with_capacity(rule.parts.len());
-        for part in &rule.parts {
-            parts.push(part.iter().map(|term| evaluator.number(term)).collect::<Result<Position>>()?);
-        }
+        let parts = rule.targets(evaluator, budget)?;
         for part in &parts {
             if !self.is_position(part, budget)? {
                 return Ok(ControlFlow::Continue(()));
@@ -265,9 +401,12 @@ impl Game {
             return Error::input("endless play").because(crate::Cause::EndlessPlay);
         };
         let moves = self.moves(last, budget).unwrap_or_default();
-        let rule = moves.iter().find(|found| found.parts.contains(first)).map(|found| &self.rules[found.rule]);
-        let by = rule.map_or("a rule".to_owned(), |rule| format!("rule `{}`", rule.label));
-        let error = if cycle.len() == 1 {
+        let rule = moves.iter().find(|found| found.parts.contains(first)).map(|found| self.label(found.rule));
+        let by = rule.map_or("a rule".to_owned(), |(label, _)| format!("rule `{label}`"));
+        let error = if cycle.len() == 1 && self.list.is_some() {
+            Error::input(format!("endless play: {by} moves from {} to itself", show_position(first)))
+                .help("guard the rule with `if`")
+        } else if cycle.len() == 1 {
             let tests: Vec<String> =
                 self.coordinates.iter().zip(first).map(|(name, value)| format!("{name} == {value}")).collect();
             Error::input(format!("endless play: {by} moves from {} to itself", show_position(first))).help(format!(
@@ -284,7 +423,7 @@ impl Game {
         };
         let error = error.because(crate::Cause::EndlessPlay);
         match rule {
-            Some(rule) => error.at(&self.source, rule.span),
+            Some((_, span)) => error.at(&self.source, span),
             None => error,
         }
     }

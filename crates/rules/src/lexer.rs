@@ -26,7 +26,8 @@ const KEYWORDS: [&str; 17] = [
 
 /// Longer spellings come first.
 #[rustfmt::skip]
-const SIGNS: [(&str, &str); 48] = [
+const SIGNS: [(&str, &str); 52] = [
+    ("->", "->"), ("→", "->"), ("...", "..."), ("…", "..."),
     ("**", "**"), ("//", "//"), ("==", "=="), ("!=", "!="), ("<=", "<="), (">=", ">="), ("..", ".."), ("=", "=="),
     ("<", "<"), (">", ">"), ("+", "+"), ("-", "-"), ("*", "*"), ("/", "/"), ("%", "%"), ("|", "|"), ("&", "&"),
     ("^", "^"), ("(", "("), (")", ")"), ("{", "{"), ("}", "}"), (",", ","), (":", ":"),
@@ -37,11 +38,10 @@ const SIGNS: [(&str, &str); 48] = [
 
 /// Spellings from other languages, and ours for them.
 #[rustfmt::skip]
-const FOREIGN: [(&str, &str); 16] = [
+const FOREIGN: [(&str, &str); 13] = [
     ("&&", "write `and`"), ("||", "write `or`"), ("<=>", "write `iff`"), ("=>", "write `implies`, or `>=`"),
-    ("->", "write `implies`"), ("=<", "write `<=`"), ("<>", "write `!=`"),
+    ("=<", "write `<=`"), ("<>", "write `!=`"),
     ("<<", "write `* 2 ** k`"), (">>", "write `// 2 ** k`"),
-    ("...", "write `lo..hi`; both ends are included"), ("…", "write `lo..hi`; both ends are included"),
     ("..=", "write `lo..hi`; both ends are included"), ("≡", "write a congruence as `n % 4 == 0`"),
     ("[", "write tuples as `(a, b)`, sets as `{1, 2}` and ranges as `1..n`"),
     (";", "write one statement a line"), ("÷", "write `//` for floor division"),

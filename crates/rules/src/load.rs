@@ -8,8 +8,8 @@ use crate::ir::{Cond, Node, Slot, Term};
 use crate::lower::{Constant, Context, Lowerer, Scope, distinct, summands};
 use crate::params::{self, loading_budget};
 use crate::{
-    Argument, Cause, Claim, Error, Family, Game, Int, Query, Result, Rule, Settings, Source, Span, arith, foreign,
-    limits, parser, show_position, statements,
+    Argument, Cause, Claim, Error, Family, Game, Int, List, Query, Result, Rule, Settings, Source, Span, Spread, arith,
+    foreign, limits, parser, show_position, statements,
 };
 
 impl Game {
@@ -28,6 +28,11 @@ impl Game {
     pub fn family(&self, params: &[String], given: &str) -> Result<Game> {
         if let Some((_, twice)) = params.iter().enumerate().find(|(place, name)| params[..*place].contains(name)) {
             return Err(Error::input(format!("the param `{twice}` is named twice")));
+        }
+        if let Some(what) = self.irregularity() {
+            return Err(
+                Error::input(format!("params cannot range in a game with {what}")).help("give each param one value")
+            );
         }
         if params.is_empty() || params.len() + self.scope.coordinates.len() > limits::COORDINATES {
             return Err(Error::input(format!(
@@ -56,7 +61,10 @@ impl Game {
                 .help("name the coordinates, as in `position a, b`"));
         };
         let declared = file.params.iter().map(|(name, _)| name).chain(file.defs.iter().map(|(name, _)| name));
-        distinct(positions.coordinates.iter().chain(declared), &source)?;
+        distinct(
+            positions.coordinates.iter().chain(positions.list.iter().map(|(name, _)| name)).chain(declared),
+            &source,
+        )?;
 
         let misere = settings.misere || file.misere == Some(true);
         let mut scope = Scope {
@@ -66,7 +74,8 @@ impl Game {
             nodes: Some(0.into()),
             coordinates: positions.coordinates.iter().map(|name| name.text.clone()).collect(),
             free: free.len(),
-            offers_grundy: !(misere && file.moves.iter().any(|rule| summands(&rule.target).len() > 1)),
+            list: positions.list.as_ref().map(|(name, symmetric)| (name.text.clone(), *symmetric)),
+            offers_grundy: !(misere && file.moves.iter().any(splits)),
         };
         params::bind(&mut scope, &file.params, settings, free)?;
         check_defs(&scope)?;
@@ -87,7 +96,8 @@ impl Game {
             ),
             end: Cond::any(file.ends.iter().map(condition).collect::<Result<Vec<_>>>()?),
             misere,
-            rules: rules(&file.moves, &symmetric, &scope)?,
+            rules: if scope.list.is_some() { Vec::new() } else { rules(&file.moves, &symmetric, &scope)? },
+            list: list(&file.moves, &scope)?,
             claims: claims(&file, &scope, settings, family.as_ref())?,
             start: start(&file, &scope)?.filter(|_| family.is_none()),
             family,
@@ -119,9 +129,14 @@ impl Game {
         role: Argument,
     ) -> Result<Query> {
         let names = if variables.is_empty() { &self.coordinates } else { variables };
+        if self.list.is_some() && !variables.is_empty() {
+            return Err(Error::input(
+                "a question about a game with a list runs over its positions, and takes no variables",
+            ));
+        }
         let listed = Source::of_argument(Argument::Variables, &names.join(", "));
         let mut list = parser::Parser::new(&listed, Span { start: 0, end: listed.text.len() })?;
-        let names = list.names()?;
+        let names = if names.is_empty() { Vec::new() } else { list.names()? };
         list.finish()?;
         distinct(&names, &listed)?;
         let positional = self.coordinates.iter().all(|coordinate| names.iter().any(|name| name.text == *coordinate));
@@ -178,6 +193,7 @@ impl Game {
     /// Whether a coordinate, param or `def` has this name.
     pub fn declares(&self, name: &str) -> bool {
         self.coordinates.iter().any(|declared| declared == name)
+            || self.list.as_ref().is_some_and(|list| list.name == name)
             || self.scope.params.contains_key(name)
             || self.scope.defs.contains_key(name)
     }
@@ -262,7 +278,8 @@ fn swaps(groups: &[Vec<Slot>]) -> Vec<(Slot, Slot)> {
 fn rules(written: &[MoveRule], symmetric: &[Vec<Slot>], scope: &Scope) -> Result<Vec<Rule>> {
     let mut rules: Vec<Rule> = Vec::new();
     for (index, written) in written.iter().enumerate() {
-        let (first, nodes) = rule(written, index, scope)?;
+        let mut lowerer = Lowerer::new(scope, &scope.source, Context::Rule);
+        let (first, nodes) = (lowerer.rule(written, index)?, lowerer.nodes);
         let (mut seen, mut next) = (HashSet::from([first.clone()]), rules.len());
         rules.push(first);
         // The orbit of the rule under the transpositions.
@@ -291,44 +308,30 @@ impl Rule {
             part.swap(i, j);
             part
         };
+        let spread = |own: &Spread| Spread {
+            loops: own.loops.iter().map(|binder| binder.substitute(&swap)).collect(),
+            guard: own.guard.substitute(&swap),
+            parts: own.parts.iter().map(part).collect(),
+        };
         Rule {
             label: self.label.clone(),
             span: self.span,
             loops: self.loops.iter().map(|binder| binder.substitute(&swap)).collect(),
             guard: self.guard.substitute(&swap),
             parts: self.parts.iter().map(part).collect(),
+            spreads: self.spreads.iter().map(spread).collect(),
         }
     }
 }
 
-/// The rule, and how many nodes it has.
-fn rule(written: &MoveRule, index: usize, scope: &Scope) -> Result<(Rule, usize)> {
-    distinct(written.loops.iter().flat_map(|binding| &binding.names), &scope.source)?;
-    let mut lowerer = Lowerer::new(scope, &scope.source, Context::Rule);
-    let loops = written.loops.iter().map(|binding| lowerer.bind(binding)).collect::<Result<_>>()?;
-    let guard = written.guard.as_ref().map_or(Ok(Cond::Const(true)), |guard| lowerer.truth(guard))?;
-    let mut parts = Vec::new();
-    for part in summands(&written.target) {
-        let Form::Tuple(members) = &part.form else {
-            return Err(lowerer
-                .error("a move's target is a tuple in brackets, or a sum of them", written.target.span)
-                .help(format!("for one position, write `({})`", written.target.span.of(&scope.source))));
-        };
-        if !members.is_empty() {
-            parts.push(position_tuple(&mut lowerer, part, scope)?);
-        }
-    }
-    let label = written.label.as_ref().map_or_else(|| (index + 1).to_string(), |label| label.text.clone());
-    Ok((Rule { label, span: written.span, loops, guard, parts }, lowerer.nodes))
+fn splits(rule: &MoveRule) -> bool {
+    summands(&rule.target).len() > 1 || matches!(rule.target.form, Form::Comprehension(_))
 }
 
-fn position_tuple(lowerer: &mut Lowerer, expr: &Expr, scope: &Scope) -> Result<Vec<Term>> {
-    let (tuple, names) = (lowerer.tuple(expr)?, &scope.coordinates);
-    if tuple.len() != names.len() {
-        let message = format!("a position is ({}), but this tuple has length {}", names.join(", "), tuple.len());
-        return Err(lowerer.error(message, expr.span));
-    }
-    Ok(lowerer.with_params(tuple))
+fn list(written: &[MoveRule], scope: &Scope) -> Result<Option<List>> {
+    let Some((name, symmetric)) = scope.list.clone() else { return Ok(None) };
+    let rule = |(index, written)| Lowerer::new(scope, &scope.source, Context::Rule).list_rule(written, index);
+    Ok(Some(List { name, symmetric, rules: written.iter().enumerate().map(rule).collect::<Result<_>>()? }))
 }
 
 fn start(file: &File, scope: &Scope) -> Result<Option<(usize, Vec<Term>)>> {
@@ -339,12 +342,16 @@ fn start(file: &File, scope: &Scope) -> Result<Option<(usize, Vec<Term>)>> {
     for argument in &start.arguments {
         lowerer.declare(&argument.text);
     }
-    if !(1..scope.coordinates.len()).contains(&start.arguments.len()) {
+    if scope.list.is_some() {
+        return Err(
+            lowerer.error("a game with a list has no `start`: any count of numbers is a position", start.body.span)
+        );
+    } else if !(1..scope.coordinates.len()).contains(&start.arguments.len()) {
         return Err(
             lowerer.error("`start` takes at least one number, and fewer than there are coordinates", start.body.span)
         );
     }
-    Ok(Some((start.arguments.len(), position_tuple(&mut lowerer, &start.body, scope)?)))
+    Ok(Some((start.arguments.len(), lowerer.position(&start.body)?)))
 }
 
 fn claims(file: &File, scope: &Scope, settings: &Settings, family: Option<&Family>) -> Result<Vec<Claim>> {

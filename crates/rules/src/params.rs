@@ -70,7 +70,7 @@ fn constant(scope: &Scope, source: &Arc<Source>, expr: &Expr, is_set: bool, budg
     };
     // A term is pasted wherever the param stands, so it cannot have slots of its own.
     let follows = |term: &Term| match (0..scope.free).any(|slot| Node::Term(term).uses(slot)) {
-        true if Node::Term(term).walk().any(|node| matches!(node, Node::Cond(Cond::Exists(..) | Cond::Forall(..)))) => {
+        true if Node::Term(term).walk().any(|node| !node.binders().is_empty()) => {
             Err(Error::input("a param that follows one that ranges cannot have a quantifier")
                 .at(source, expr.span)
                 .help("make it a `def`"))
@@ -117,10 +117,11 @@ pub fn for_all(family: &Family, formula: Cond, slots: usize) -> Cond {
             body => Cond::any([given.negated(), body]),
         }
     }
-    let bound = Node::Cond(&family.condition).walk().filter_map(|node| match node {
-        Node::Cond(Cond::Exists(binder, _) | Cond::Forall(binder, _)) => binder.slots.iter().max().map(|slot| slot + 1),
-        _ => None,
-    });
+    let bound = Node::Cond(&family.condition)
+        .walk()
+        .flat_map(Node::binders)
+        .flat_map(|binder| &binder.slots)
+        .map(|slot| slot + 1);
     let (first, count) = (bound.fold(slots, usize::max), family.params.len());
     let body = provided(family.condition.clone(), formula)
         .substitute(&|slot| (slot < count).then_some(Term::Var(first + slot)));

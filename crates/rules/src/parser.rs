@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::ast::{Binding, Connective, Expr, Form, Name};
+use crate::ast::{Binding, Comprehension, Connective, Expr, Form, Name};
 use crate::ir::{Binary, Compare};
 use crate::lexer::{self, Kind, Token};
 use crate::{Error, Result, Source, Span, foreign, limits};
@@ -105,6 +105,12 @@ impl<'a> Parser<'a> {
             Kind::End => self
                 .error(format!("expected {what}, but the statement ends here"), token.span)
                 .help("to continue a statement on the next line, indent that line"),
+            Kind::Sign(sign @ ("->" | "...")) => self
+                .error(
+                    format!("`{}` is not part of the language of expressions", token.span.of(self.source)),
+                    token.span,
+                )
+                .help(if sign == "->" { "write `implies`" } else { "write `lo..hi`; both ends are included" }),
             _ => self.error(format!("expected {what}, found `{}`", token.span.of(self.source)), token.span),
         }
     }
@@ -144,13 +150,42 @@ impl<'a> Parser<'a> {
         Ok(names)
     }
 
-    /// `x`, `x in RANGE` or `(i, j) in SET`.
+    /// The tokens that are left. A statement may turn a name among them into one of its own keywords.
+    pub fn rest(&mut self) -> &mut [Token] {
+        &mut self.tokens[self.at..]
+    }
+
+    /// `at i`, if that comes next.
+    pub fn index(&mut self) -> Result<Option<Name>> {
+        let seen = matches!(&self.peek().kind, Kind::Name(word) if word == "at");
+        self.at += usize::from(seen);
+        seen.then(|| self.name()).transpose()
+    }
+
+    /// Any number of `for` clauses, and then at most one `if`.
+    pub fn clauses(&mut self) -> Result<(Vec<Binding>, Option<Expr>)> {
+        let mut loops = Vec::new();
+        while self.eat("for") {
+            let start = self.peek().span;
+            let binding = self.nested(Self::binding)?;
+            if binding.range.is_none() {
+                return Err(self.expected("`in`").help("give each variable its range: `for i in 1..a for j in 1..b`"));
+            }
+            if loops.len() == limits::NESTING {
+                return Err(self.error(format!("at most {} `for` clauses may be nested", limits::NESTING), start));
+            }
+            loops.push(binding);
+        }
+        Ok((loops, if self.eat("if") { Some(self.expression()?) } else { None }))
+    }
+
+    /// `x`, `x in RANGE`, `x at i in LIST` or `(i, j) in SET`.
     pub fn binding(&mut self) -> Result<Binding> {
         let names = if self.sees("(") { self.names()? } else { vec![self.name()?] };
         if names.is_empty() {
             return Err(self.expected("a name"));
         }
-        Ok(Binding { names, range: if self.eat("in") { Some(self.range()?) } else { None } })
+        Ok(Binding { names, index: self.index()?, range: if self.eat("in") { Some(self.range()?) } else { None } })
     }
 
     fn deeper(&mut self) -> Result<()> {
@@ -347,19 +382,41 @@ impl<'a> Parser<'a> {
         Ok((self.node(start, Form::Binary(Binary::Pow, Box::new(base), Box::new(exponent))), None))
     }
 
-    fn list(&mut self, close: &str) -> Result<Vec<Expr>> {
-        let mut members = Vec::new();
-        while !self.eat(close) {
-            members.push(self.member()?);
-            if !self.eat(",") && !self.sees(close) {
+    /// The members up to the closing bracket, of which the first may have been read.
+    fn list(&mut self, first: Option<Expr>, close: &str) -> Result<Vec<Expr>> {
+        let mut members = Vec::from_iter(first);
+        loop {
+            if !members.is_empty() && !self.eat(",") && !self.sees(close) {
                 return Err(self.expected(&format!("`,` or `{close}`")));
+            } else if self.eat(close) {
+                return Ok(members);
             }
+            members.push(self.member()?);
         }
-        Ok(members)
+    }
+
+    /// What follows `name(`.
+    fn call(&mut self, name: Name) -> Result<Form> {
+        match if self.sees(")") { None } else { Some(self.member()?) } {
+            Some(body) if self.sees("for") => self.comprehension(name, body),
+            first => Ok(Form::Call(name, self.list(first, ")")?)),
+        }
+    }
+
+    fn comprehension(&mut self, name: Name, body: Expr) -> Result<Form> {
+        let (loops, guard) = self.clauses()?;
+        if !self.eat(")") {
+            let help = format!("this reads `{}(X for i in RANGE for j in RANGE if COND)`", name.text);
+            return Err(self.expected("`)`").help(help));
+        }
+        Ok(Form::Comprehension(Box::new(Comprehension { name, body, loops, guard })))
     }
 
     fn atom(&mut self) -> Result<Expr> {
-        let Token { kind, span } = self.peek().clone();
+        let Token { mut kind, span } = self.peek().clone();
+        if self.sees("xor") && self.sees_ahead(1, "(") {
+            kind = Kind::Name("xor".to_owned());
+        }
         if !matches!(
             kind,
             Kind::Number(_) | Kind::Name(_) | Kind::Sign("(" | "{" | "true" | "false" | "if" | "forall" | "exists")
@@ -370,12 +427,10 @@ impl<'a> Parser<'a> {
         self.at += 1;
         let form = match kind {
             Kind::Number(value) => Form::Number(value),
-            Kind::Name(text) if !self.sees_ahead(1, "mod") && self.eat("(") => {
-                Form::Call(Name { text, span }, self.list(")")?)
-            }
+            Kind::Name(text) if !self.sees_ahead(1, "mod") && self.eat("(") => self.call(Name { text, span })?,
             Kind::Name(text) => Form::Name(text),
-            Kind::Sign("(") => Form::Tuple(self.list(")")?),
-            Kind::Sign("{") => Form::Set(self.list("}")?),
+            Kind::Sign("(") => Form::Tuple(self.list(None, ")")?),
+            Kind::Sign("{") => Form::Set(self.list(None, "}")?),
             Kind::Sign("if") => {
                 let test = self.expression()?;
                 self.expect("then")?;

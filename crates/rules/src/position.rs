@@ -13,6 +13,8 @@ impl Game {
             return Err(arith::too_large());
         }
         let parts = match &self.start {
+            _ if self.list.is_some() && numbers.len() < self.dimension() => return Err(self.wrong_count(numbers.len())),
+            _ if self.list.is_some() => vec![self.canonical(numbers)],
             Some((count, tuple)) if *count == numbers.len() => {
                 let mut evaluator =
                     Evaluator::new(&[vec![Int::ZERO; self.dimension()], numbers.to_vec()].concat(), budget);
@@ -31,7 +33,11 @@ impl Game {
             if !self.is_position(part, budget)? {
                 let why =
                     if part.iter().any(Int::is_negative) { "a coordinate is negative" } else { "it fails `where`" };
-                return Err(Error::input(format!("{} is not a position of {}: {why}", show_position(part), self.name)));
+                return Err(Error::input(format!(
+                    "{} is not a position of {}: {why}",
+                    crate::clipped(&show_position(part)),
+                    self.name
+                )));
             }
         }
         Ok(parts)
@@ -39,6 +45,13 @@ impl Game {
 
     pub(crate) fn wrong_count(&self, given: usize) -> Error {
         let plural = if given == 1 { " was" } else { "s were" };
+        if let Some(list) = &self.list {
+            let (name, fixed) = (&self.name, self.coordinates.join(", "));
+            return Error::input(format!(
+                "a position of {name} is ({fixed}, {}...), but {given} number{plural} given",
+                list.name
+            ));
+        }
         let message = format!(
             "a position of {} is ({}), but {given} number{plural} given",
             self.name,

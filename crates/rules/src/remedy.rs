@@ -44,6 +44,8 @@ pub enum Remedy {
     OneThread,
     /// The list of built-in games.
     Builtins,
+    /// The same of a fixed number of heaps, in place of a list.
+    Length,
 }
 
 impl fmt::Display for Remedy {
@@ -60,6 +62,7 @@ impl fmt::Display for Remedy {
             Remedy::Corner(corner) => return write!(f, "every position lies within the box up to {corner:?}"),
             Remedy::Modulus => "ask for it modulo a number",
             Remedy::OneThread => "try one thread",
+            Remedy::Length => "fix the number of heaps",
             Remedy::Builtins => "see the list of built-in games",
         })
     }

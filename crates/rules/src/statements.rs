@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::ast::{File, Function, MoveRule, Name, Positions};
-use crate::lexer::{Kind, is_blank, is_name_char, prefix};
+use crate::ast::{Expr, File, Form, Function, MoveRule, Name, Pattern, Positions};
+use crate::lexer::{Kind, Token, is_blank, is_name_char, prefix};
 use crate::parser::Parser;
 use crate::{Error, Result, Source, Span, foreign, limits, nearest};
 
@@ -132,19 +132,33 @@ fn function(parser: &mut Parser, arguments: Vec<Name>) -> Result<Function> {
 }
 
 fn positions(parser: &mut Parser, span: Span) -> Result<Positions> {
-    let coordinates = parser.names()?;
-    if !(1..=limits::COORDINATES).contains(&coordinates.len()) {
+    let mut coordinates = parser.names()?;
+    let mut list = parser.eat("...").then(|| coordinates.pop()).flatten().map(|name| (name, false));
+    if !(usize::from(list.is_none())..=limits::COORDINATES).contains(&coordinates.len()) {
         return Err(parser.error(format!("a position has from 1 to {} coordinates", limits::COORDINATES), span));
     }
     let (mut symmetric, mut domain) = (Vec::new(), None);
     loop {
         if matches!(&parser.peek().kind, Kind::Name(word) if word == "symmetric") {
             parser.name()?;
-            symmetric.push(if parser.sees("(") { parser.names()? } else { coordinates.clone() });
+            match &mut list {
+                Some(_) if parser.sees("(") => {
+                    return Err(parser.error(
+                        "beside a list, `symmetric` takes no names: it speaks of the list",
+                        parser.peek().span,
+                    ));
+                }
+                Some((_, is_multiset)) => *is_multiset = true,
+                None => symmetric.push(if parser.sees("(") { parser.names()? } else { coordinates.clone() }),
+            }
         } else if domain.is_none() && parser.eat("where") {
             domain = Some(parser.expression()?);
         } else if parser.peek().kind == Kind::End {
-            return Ok(Positions { coordinates, symmetric, domain });
+            return Ok(Positions { coordinates, list, symmetric, domain });
+        } else if list.is_some() {
+            return Err(parser
+                .expected("`symmetric` or `where`")
+                .help("a position has one list, after any fixed coordinates"));
         } else {
             return Err(parser.expected("`,`, `symmetric` or `where`"));
         }
@@ -152,22 +166,65 @@ fn positions(parser: &mut Parser, span: Span) -> Result<Positions> {
 }
 
 fn move_rule(parser: &mut Parser, label: Option<Name>, span: Span) -> Result<MoveRule> {
-    let target = parser.arithmetic(0)?;
-    let mut loops = Vec::new();
-    while parser.eat("for") {
-        let binding = parser.binding()?;
-        if binding.range.is_none() {
-            return Err(parser.expected("`in`").help("give each variable its range: `for i in 1..a for j in 1..b`"));
-        }
-        if loops.len() == limits::NESTING {
-            return Err(parser.error(format!("a move has at most {} `for` clauses", limits::NESTING), span));
-        }
-        loops.push(binding);
-    }
-    let guard = if parser.eat("if") { Some(parser.expression()?) } else { None };
-    if parser.sees("for") || parser.sees("where") || parser.sees(",") {
-        let help = "a move reads `TARGET for i in RANGE for j in RANGE if COND`";
+    let (pattern, target) = match mark_keywords(parser.rest()) {
+        Some(has_how) => rewriting(parser, has_how).map(|(pattern, heaps)| (Some(pattern), heaps))?,
+        None => (None, parser.arithmetic(0)?),
+    };
+    let (loops, guard) = parser.clauses()?;
+    if parser.sees("for") || parser.sees("where") || parser.sees(",") || parser.sees("with") {
+        let start = if pattern.is_some() { "a, b -> HEAPS with c = E" } else { "TARGET" };
+        let help = format!("a move reads `{start} for i in RANGE for j in RANGE if COND`");
         return Err(parser.expected("the end of the statement").help(help));
     }
-    Ok(MoveRule { label, target, loops, guard, span })
+    Ok(MoveRule { label, pattern, target, loops, guard, span })
+}
+
+/// If a move has a pattern, makes keywords of its `of` and `with`, which are names elsewhere, and says whether there is
+/// an `of`. This comes before parsing, since `3 of` and `1 with` would be read as products.
+fn mark_keywords(tokens: &mut [Token]) -> Option<bool> {
+    let mut open = 0;
+    let arrow = tokens.iter().position(|token| {
+        open += i32::from(token.kind == Kind::Sign("(")) - i32::from(token.kind == Kind::Sign(")"));
+        open == 0 && matches!(token.kind, Kind::Sign("->" | "for"))
+    });
+    let arrow = arrow.filter(|&arrow| tokens[arrow].kind == Kind::Sign("->"))?;
+    let ends_operand = |token: &Token| matches!(token.kind, Kind::Name(_) | Kind::Number(_) | Kind::Sign(")"));
+    let last = tokens.len() - 1;
+    let mut mark = |word: &'static str, mut places: std::ops::Range<usize>| {
+        let found = places.find(|&at| {
+            matches!(&tokens[at].kind, Kind::Name(name) if name == word)
+                && ends_operand(&tokens[at - 1])
+                && (word == "of" || matches!(tokens[at + 1].kind, Kind::Name(_)))
+        });
+        found.map(|at| tokens[at].kind = Kind::Sign(word)).is_some()
+    };
+    mark("with", arrow + 1..last);
+    Some(mark("of", 1..arrow))
+}
+
+/// `[HOW of] PATTERN [at i] -> HEAPS [with c = E, …]`, as the pattern and the tuple of the heaps.
+fn rewriting(parser: &mut Parser, has_how: bool) -> Result<(Pattern, Expr)> {
+    let start = parser.peek().span;
+    let how = if has_how { Some(parser.range()?) } else { None };
+    if has_how {
+        parser.expect("of")?;
+    }
+    let help = "a pattern is names for the heaps that the move picks, as in `a, b -> a + b`, or `()`";
+    let (names, index) = (parser.names().map_err(|error| error.help(help))?, parser.index()?);
+    parser.expect("->").map_err(|error| error.help(help))?;
+    let (span, mut heaps) = (parser.since(start), vec![parser.arithmetic(0)?]);
+    while parser.eat(",") {
+        heaps.push(parser.arithmetic(0)?);
+    }
+    let target = match &heaps[..] {
+        [only] if matches!(only.form, Form::Tuple(_)) => only.clone(),
+        _ => Expr { span: parser.since(heaps[0].span), form: Form::Tuple(heaps) },
+    };
+    let mut changes = Vec::new();
+    while parser.eat(if changes.is_empty() { "with" } else { "," }) {
+        let name = parser.name()?;
+        parser.expect("==")?;
+        changes.push((name, parser.arithmetic(0)?));
+    }
+    Ok((Pattern { how, names, index, changes, span }, target))
 }

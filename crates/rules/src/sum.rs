@@ -7,6 +7,9 @@ impl Game {
     /// The game whose coordinates are those of `count` positions in a row, and whose moves change one of them. `None`
     /// unless every move leaves exactly one part, and the coordinates are few enough.
     pub fn sum_of(&self, count: usize) -> Option<Game> {
+        if self.irregularity().is_some() {
+            return None;
+        }
         let (own, all) = (self.dimension(), self.dimension() * count);
         let names = (0..all).map(|slot| format!("x{slot}")).collect::<Vec<_>>().join(", ");
         let symmetric = if own == 1 && count > 1 { " symmetric" } else { "" };
@@ -35,7 +38,7 @@ impl Game {
     /// The games on fewer coordinates that this one is the sum of under normal play, each with its share of a condition
     /// on the coordinates. `None` unless both the rules and the condition come apart.
     pub fn summands(&self, cond: &Cond) -> Option<Vec<(Game, Cond)>> {
-        let dimension = self.dimension();
+        let dimension = self.irregularity().is_none().then(|| self.dimension())?;
         let used = |nodes: &[Node]| -> Vec<Slot> {
             (0..dimension).filter(|&slot| nodes.iter().any(|node| node.uses(slot))).collect()
         };

@@ -51,6 +51,7 @@ impl TakeBreak {
     /// The game's moves, if they are seen to have this form.
     pub fn of(game: &Game) -> Option<TakeBreak> {
         if game.dimension() != 1
+            || game.irregularity().is_some()
             || !cases::outside(game)?.iter().all(|case| Region::of(case).is_some_and(|r| r.is_empty(0)))
         {
             return None;

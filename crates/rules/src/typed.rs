@@ -30,11 +30,28 @@ impl Game {
         let List { numbers, groups, items, tuples, is_sum } = reader.list(None)?;
         let whole = Span { start: 0, end: reader.source.text.len() };
         let grouped = is_sum || items > 1 && tuples > 0;
-        match groups.into_iter().find(|length| grouped && length % self.dimension() != 0) {
+        match groups.iter().copied().find(|length| grouped && length % reader.dimension() != 0) {
+            _ if self.list.is_some() => self.lists(text, &numbers, grouped.then_some(&groups[..]), budget),
             Some(length) => Err(self.wrong_count(length)),
             None => self.parts(&numbers, budget),
         }
         .map_err(|error| if text.trim().is_empty() { error } else { error.at(&reader.source, whole) })
+    }
+
+    /// One list; or a sum of them, if each stands in brackets, as in `(1, 2) + (3)`.
+    fn lists(
+        &self,
+        text: &str,
+        mut numbers: &[Int],
+        groups: Option<&[usize]>,
+        budget: &Budget,
+    ) -> Result<Vec<Position>> {
+        if text.trim().is_empty() {
+            return Err(Error::input("no position was given").help("for the empty list, write `()`"));
+        }
+        let Some(groups) = groups.filter(|_| text.contains('(')) else { return self.parts(numbers, budget) };
+        let lists = groups.iter().map(|&length| self.parts(numbers.split_off(..length).unwrap_or_default(), budget));
+        Ok(lists.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// A warning, if the text is also a position when some of its separators are taken to stand between thousands.
@@ -123,7 +140,7 @@ impl<'a> Reader<'a> {
     }
 
     fn dimension(&self) -> usize {
-        self.game.map_or(1, Game::dimension)
+        self.game.filter(|game| game.list.is_none()).map_or(1, Game::dimension)
     }
 
     /// Counts so many copies of the numbers against the budget.
@@ -217,7 +234,11 @@ impl<'a> Reader<'a> {
         self.hold(&item.numbers, copies.into())?;
         // Repeated heaps may fill the coordinates of one position, but a repeated tuple is a whole part.
         let total = item.numbers.len() * copies as usize;
-        if item.numbers.len() > 1 && item.numbers.len() % game.dimension() != 0 {
+        if item.numbers.len() > 1 && game.list.is_some() {
+            let groups = vec![item.numbers.len(); copies as usize];
+            let numbers = item.numbers.iter().cycle().take(total).cloned().collect();
+            return Ok(Item { numbers, groups, shape: Shape::Repeated, start: count.start });
+        } else if item.numbers.len() > 1 && item.numbers.len() % game.dimension() != 0 {
             return Err(game
                 .wrong_count(item.numbers.len())
                 .at(&self.source, Span { start: item.start, end: self.at }));

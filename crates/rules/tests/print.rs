@@ -22,7 +22,7 @@ fn bare(expr: &Expr) -> Expr {
         Form::Logic(connective, parts) => Form::Logic(*connective, all(parts)),
         Form::If(parts) => Form::If(Box::new(parts.each_ref().map(bare))),
         Form::Quantified { exists, binders, body } => {
-            let binder = |own: &Binding| Binding { names: own.names.clone(), range: own.range.as_ref().map(bare) };
+            let binder = |own: &Binding| Binding { range: own.range.as_ref().map(bare), ..own.clone() };
             Form::Quantified { exists: *exists, binders: binders.iter().map(binder).collect(), body: one(body) }
         }
         leaf => leaf.clone(),

@@ -51,6 +51,7 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     /// Fails unless `to` has a number for each coordinate.
     pub fn new(game: &'a Game, to: &'a [u64], tuning: Tuning, budget: &'a Budget) -> Result<Request<'a>> {
+        game.require_tuples("a box")?;
         if to.len() != game.dimension() {
             return Err(Error::input(format!(
                 "the box has {} sides, but a position has {}",
@@ -305,6 +306,10 @@ impl<'a> Request<'a> {
         if let Some(rules) = self.one_heap(kind) {
             let methods = vec![one_heap::method(&rules).to_owned(); self.game.rules.len()];
             return Ok(Explanation::new(self.game, "one-heap", vec!["a take-and-break game".to_owned()], methods));
+        }
+        if let Some(what) = self.game.irregularity() {
+            let methods = vec!["each option".to_owned(); self.game.rules.len()];
+            return Ok(Explanation::new(self.game, "search", vec![format!("the rules use {what}")], methods));
         }
         let (engine, reason) = match () {
             () if Explorer::needs_sums(self.game, kind, 1) => ("search", "whole sums must be played out"),

@@ -60,7 +60,7 @@ pub struct Lister {
 impl Lister {
     /// `names` says whether to give the values of the rules' variables.
     pub fn new(game: &Arc<Game>, names: bool, budget: &Budget) -> Lister {
-        let rules = game.rules.iter().map(|rule| {
+        let rules = game.rules.iter().filter(|_| game.irregularity().is_none()).map(|rule| {
             (Moves::of(rule), rule.variables().filter(|_| names).map(|(_, slot)| Term::Var(slot)).collect())
         });
         Lister {
@@ -84,6 +84,9 @@ impl Lister {
     /// Visits the moves whose loop variables are among the first or last `window` values of their intervals; some may
     /// come twice. Returns the length of the longest interval met, so no move was left out unless that exceeds two windows.
     pub fn each(&mut self, position: &[Int], window: u64, visit: Visit) -> Result<u64> {
+        if self.game.irregularity().is_some() {
+            return self.each_interpreted(position, window, visit);
+        }
         (self.machine.window, self.machine.longest) = (window, 0);
         if let Some(small) = position.iter().map(Int::to_i64).collect::<Option<SmallVec<[i64; 8]>>>()
             && self.each_small(&small, visit)?
@@ -107,6 +110,19 @@ impl Lister {
             }
         }
         Ok(self.machine.longest)
+    }
+
+    /// All the moves count as one interval here, of which the first two windows are visited.
+    fn each_interpreted(&mut self, position: &[Int], window: u64, visit: Visit) -> Result<u64> {
+        let mut count = 0;
+        self.game.each_move(position, &self.budget, &mut |Move { rule, with, parts }| {
+            count += 1;
+            self.machine.spend(MOVE * (1 + parts.len()))?;
+            let goes_on =
+                count <= window.saturating_mul(2) && visit(Listed { rule, with: &with, numbers: &parts.concat() })?;
+            Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        Ok(count)
     }
 
     /// Returns false after a fault.

@@ -11,6 +11,9 @@ const NEAR: i64 = 4096;
 /// The corner of a box that holds all the options of a position, if that is far smaller than the position's own.
 pub fn leap(game: &Game, position: &[Int]) -> Option<Vec<u64>> {
     position.iter().find(|coordinate| **coordinate > NEAR.into())?;
+    if game.irregularity().is_some() {
+        return None;
+    }
     let mut corner = vec![Int::ZERO; position.len()];
     for rule in &game.rules {
         let mut bounds = Bounds::exactly(position);

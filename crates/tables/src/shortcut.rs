@@ -45,7 +45,7 @@ impl Shortcut {
             saves.then(|| Shortcut { factors, places: Places::default(), seen: Seen::default(), sums: Vec::new() })
         };
         let total = is_total(game);
-        game.rules.iter().map(|rule| of(rule).filter(|_| total)).collect()
+        game.rules.iter().map(|rule| total.then(|| of(rule)).flatten()).collect()
     }
 
     /// Whether shortcuts make the walk the quickest way to a box.

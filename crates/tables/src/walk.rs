@@ -25,7 +25,9 @@ pub fn table(game: &Game, last: &[i64], kind: Kind, budget: &Budget) -> Result<(
     let grid = Grid::new(last, budget)?;
     budget.fits(5 * grid.size as u128)?;
     let by_sums = Explorer::needs_sums(game, kind, 1);
-    let moves: Vec<Moves> = game.rules.iter().map(Moves::of).collect();
+    // The batches take no irregular rule, so the search then solves every position.
+    let by_search = by_sums || game.irregularity().is_some();
+    let moves: Vec<Moves> = game.rules.iter().filter(|_| game.irregularity().is_none()).map(Moves::of).collect();
     let mut walk = Walk {
         game,
         budget,
@@ -58,7 +60,7 @@ pub fn table(game: &Game, last: &[i64], kind: Kind, budget: &Budget) -> Result<(
     let (mut tuple, mut highest) = (vec![0; last.len()], 0);
     for done in 1u64.. {
         let cell = walk.grid.index(&tuple);
-        if by_sums && walk.is_position(&tuple)? {
+        if by_search && walk.is_position(&tuple)? {
             walk.cells[cell] = VALUE + walk.explore(&tuple.iter().map(|&x| x.into()).collect::<Position>())?;
         }
         while !walk.solve(&tuple)? {}

@@ -16,7 +16,7 @@ class Rules {
    * @param {bigint[]} env
    * @returns {bigint}
    */
-  number([kind, a, b, c], env) {
+  number([kind, a, b, c, d], env) {
     switch (kind) {
       case "var":
         return env[a];
@@ -30,8 +30,28 @@ class Rules {
         return this.number(this.holds(a, env) ? b : c, env);
       case "floor":
         return this.real(a, env).floor();
+      case "aggregate": {
+        const values = this.collect(b, c, d, env);
+        return values.length > 0 ? values.reduce(OPERATORS[a]) : 0n;
+      }
     }
     throw new Error(`a rule cannot use ${kind}`);
+  }
+
+  /**
+   * The body's value wherever the loops pass the guard. A member of a set is taken once.
+   * @param {Binder[]} loops
+   * @param {Tree} guard
+   * @param {Tree} body
+   * @param {bigint[]} env
+   * @returns {bigint[]}
+   */
+  collect([first, ...rest], guard, body, env) {
+    if (!first) return this.holds(guard, env) ? [this.number(body, env)] : [];
+    /** @type {Map<string, bigint[]>} */
+    const found = new Map();
+    this.some(first, env, () => !found.set(first.slots.map((slot) => env[slot]).join(), this.collect(rest, guard, body, env)));
+    return [...found.values()].flat();
   }
 
   /**

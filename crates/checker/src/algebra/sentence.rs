@@ -85,9 +85,9 @@ impl<'a> Sentence<'a> {
             return self.joined(&tuples.iter().map(|tuple| at(body, tuple)).collect::<Vec<_>>(), exists, truth);
         }
         let whole = if exists {
-            Cond::all([within(binder), body.clone()])
+            Cond::all([within(binder)?, body.clone()])
         } else {
-            Cond::any([within(binder).negated(), body.clone()])
+            Cond::any([within(binder)?.negated(), body.clone()])
         };
         let is_inside = self.slots.is_some();
         if exists == truth {

@@ -86,6 +86,7 @@ impl Game {
     /// when the tables no longer fit the memory limit.
     pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
         let (game, goal) = (self.rules(), options.goal);
+        game.require_tuples("a proof")?;
         if goal != Goal::Outcomes && !game.offers_grundy() {
             return Err(Error::input("Grundy values are not offered under misère play when moves split")
                 .because(Cause::NoGrundy));

@@ -179,6 +179,9 @@ impl Translator<'_> {
         mode: Mode,
         inner: &mut dyn FnMut(&mut Self, grundy_rules::ir::Substitution) -> Result<Vec<T>>,
     ) -> Result<Vec<(Case, T)>> {
+        if binder.range.involves_lists() {
+            return Err(Obstacle::Unsupported("a list"));
+        }
         self.bounds.bind(binder);
         let slot = binder.slots[0];
         let (values, mut results) = (self.bounds.get(slot).members(UNROLL), Vec::new());

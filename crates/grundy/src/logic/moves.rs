@@ -145,6 +145,9 @@ impl Translator<'_> {
 
     /// All the game's rules.
     pub fn instances(&mut self) -> Result<Vec<Instance>> {
+        if let Some(what) = self.game.irregularity() {
+            return Err(Obstacle::Unsupported(what));
+        }
         let mut all = Vec::new();
         for (index, Rule { loops, guard, parts, .. }) in self.game.rules.iter().enumerate() {
             if parts.len() >= STRIDE as usize {

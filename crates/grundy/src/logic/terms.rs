@@ -31,6 +31,8 @@ impl Translator<'_> {
             Term::Floor(real) => self.floor(real)?,
             Term::Measure(Measure::Grundy, tuple) => self.value_of(tuple, false)?,
             Term::Measure(Measure::Remoteness, _) => return Err(Obstacle::Unsupported("`remoteness`")),
+            Term::Flat(..) => return Err(Obstacle::Unsupported("a list")),
+            Term::Aggregate(_) => return Err(Obstacle::Unsupported("an aggregate over a range that is not short")),
             Term::Unary(op, a) => match self.unary(*op, a) {
                 Err(Obstacle::Unsupported(what)) => self.by_values(a, what, &|value| Term::unary(*op, value))?,
                 other => other?,

@@ -65,6 +65,9 @@ pub struct Translator<'a> {
 impl<'a> Translator<'a> {
     /// What is known, if anything, is in the numeration of `arithmetic`.
     pub fn new(arithmetic: &'a Arithmetic<'a>, game: &'a Game, known: Option<&'a Automata>) -> Result<Self> {
+        if game.list.is_some() {
+            return Err(super::limits::Obstacle::Unsupported("any number of heaps"));
+        }
         let vars = coordinates(game);
         let mut translator = Translator {
             arithmetic,

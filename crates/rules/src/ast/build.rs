@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitXor, Div, Mul, Neg, Not, Rem, Sub};
 
-use super::tree::{Binding, Connective, Expr, Form, Name};
+use super::tree::{Binding, Comprehension, Connective, Expr, Form, Name};
 use crate::ir::{Binary, Compare};
 use crate::{Int, Span};
 
@@ -35,6 +35,18 @@ impl Expr {
 
     pub fn call(function: &str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
         Form::Call(named(function), arguments.into_iter().collect()).into()
+    }
+
+    /// `function(body for variable at index in range if guard)`.
+    pub fn aggregate(
+        function: &str,
+        body: Expr,
+        (variable, index): (&str, Option<&str>),
+        range: Expr,
+        guard: Option<Expr>,
+    ) -> Expr {
+        let loops = vec![Binding { names: vec![named(variable)], index: index.map(named), range: Some(range) }];
+        Form::Comprehension(Box::new(Comprehension { name: named(function), body, loops, guard })).into()
     }
 
     /// A tuple, or its only member.
@@ -99,7 +111,8 @@ impl Expr {
 
     /// `exists variables: self` or `forall variables: self`, over the naturals.
     pub fn quantified(self, exists: bool, variables: &[&str]) -> Expr {
-        let binders = variables.iter().map(|name| Binding { names: vec![named(name)], range: None }).collect();
+        let binders =
+            variables.iter().map(|name| Binding { names: vec![named(name)], index: None, range: None }).collect();
         if variables.is_empty() { self } else { Form::Quantified { exists, binders, body: self.into() }.into() }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::tree::{Connective, Expr, Form};
+use super::tree::{Binding, Connective, Expr, Form};
 use crate::ir::{Binary, Compare};
 
 /// How tightly a form holds together. `if` and the quantifiers are `Open`: they take in all that follows them.
@@ -63,7 +63,7 @@ fn is_multiple(a: &Expr, b: &Expr) -> bool {
     matches!(a.form, Form::Number(_))
         && match &b.form {
             Form::Name(name) => !name.starts_with(['e', 'E', '_']),
-            Form::Call(name, _) => !name.text.starts_with(['e', 'E', '_']),
+            Form::Call(name, _) => !name.text.starts_with(['e', 'E', '_']) && name.text != "xor",
             Form::Tuple(_) => true,
             _ => level(b) < Level::Multiple,
         }
@@ -113,6 +113,12 @@ impl<F: FnMut(&str, bool)> Printer<F> {
         self.part(expr, least, false)
     }
 
+    fn binding(&mut self, binding: &Binding) {
+        self.form(&Expr::tuple(binding.names.iter().map(|name| Expr::name(&name.text))), false);
+        binding.index.iter().for_each(|index| _ = self.put(" at ").form(&Expr::name(&index.text), false));
+        binding.range.iter().for_each(|range| _ = self.put(" in ").operand(range, Level::Bitwise));
+    }
+
     fn form(&mut self, expr: &Expr, last: bool) -> &mut Self {
         match &expr.form {
             Form::Number(value) => self.put(&value.to_string()),
@@ -154,11 +160,15 @@ impl<F: FnMut(&str, bool)> Printer<F> {
             Form::Quantified { exists, binders, body } => {
                 self.put(if *exists { "exists " } else { "forall " });
                 for (index, binder) in binders.iter().enumerate() {
-                    let names = Expr::tuple(binder.names.iter().map(|name| Expr::name(&name.text)));
-                    self.put(if index == 0 { "" } else { ", " }).form(&names, false);
-                    binder.range.iter().for_each(|range| _ = self.put(" in ").operand(range, Level::Bitwise));
+                    self.put(if index == 0 { "" } else { ", " }).binding(binder);
                 }
                 self.put(": ").form(body, true)
+            }
+            Form::Comprehension(own) => {
+                self.put(&own.name.text).put("(").form(&own.body, true);
+                own.loops.iter().for_each(|binding| self.put(" for ").binding(binding));
+                own.guard.iter().for_each(|guard| _ = self.put(" if ").form(guard, true));
+                self.put(")")
             }
         }
     }
@@ -175,6 +185,14 @@ impl Expr {
     /// Whether it reads as one word, such as `n`, `2n` or `min(a, b)`.
     pub fn is_word(&self) -> bool {
         level(self) >= Level::Multiple
+    }
+}
+
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut result = Ok(());
+        Printer(|piece: &str, _| result = result.and_then(|()| f.write_str(piece))).binding(self);
+        result
     }
 }
 

@@ -71,11 +71,23 @@ pub enum Form {
         binders: Vec<Binding>,
         body: Box<Expr>,
     },
+    Comprehension(Box<Comprehension>),
+}
+
+/// `name(body for … if guard)`: an aggregate, or `parts`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Comprehension {
+    pub name: Name,
+    pub body: Expr,
+    pub loops: Vec<Binding>,
+    pub guard: Option<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Binding {
     pub names: Vec<Name>,
+    /// The name after `at`.
+    pub index: Option<Name>,
     pub range: Option<Expr>,
 }
 
@@ -89,6 +101,8 @@ pub struct Function {
 #[derive(Debug)]
 pub struct Positions {
     pub coordinates: Vec<Name>,
+    /// The list's name, and whether it is a multiset.
+    pub list: Option<(Name, bool)>,
     pub symmetric: Vec<Vec<Name>>,
     pub domain: Option<Expr>,
 }
@@ -96,9 +110,23 @@ pub struct Positions {
 #[derive(Debug)]
 pub struct MoveRule {
     pub label: Option<Name>,
+    /// Present in a move with `->`, whose target is then the tuple of the new heaps.
+    pub pattern: Option<Pattern>,
     pub target: Expr,
     pub loops: Vec<Binding>,
     pub guard: Option<Expr>,
+    pub span: Span,
+}
+
+/// `HOW of NAMES at INDEX -> … with CHANGES`.
+#[derive(Debug)]
+pub struct Pattern {
+    /// The name `some` or `all`, a number, or an interval.
+    pub how: Option<Expr>,
+    pub names: Vec<Name>,
+    pub index: Option<Name>,
+    pub changes: Vec<(Name, Expr)>,
+    /// From the start to the arrow.
     pub span: Span,
 }
 

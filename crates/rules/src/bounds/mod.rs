@@ -8,7 +8,7 @@ mod interval;
 pub use interval::Interval;
 use interval::floor_div;
 
-use crate::ir::{Binary, Binder, Compare, Cond, Node, Range, Real, Slot, Term, Unary};
+use crate::ir::{Binary, Binder, Compare, Cond, Node, Range, Real, Reduce, Slot, Term, Unary};
 use crate::{Game, Int};
 
 /// Reals are enclosed by integers that count units of `1 / SCALE`.
@@ -52,7 +52,7 @@ impl Bounds {
     pub fn bind(&mut self, binder: &Binder) {
         for (index, &slot) in binder.slots.iter().enumerate() {
             let interval = match &binder.range {
-                Range::Naturals => Interval::at_least(0),
+                Range::Naturals | Range::Heaps | Range::Partitions(_) | Range::Members(_) => Interval::at_least(0),
                 Range::Interval(low, high) => Interval { low: self.term(low).low, high: self.term(high).high },
                 Range::Divisors(n) => Interval { low: Some(Int::ONE), high: self.term(n).high },
                 Range::Set(tuples) => {
@@ -72,7 +72,16 @@ impl Bounds {
             Term::Unary(op, a) => self.term(a).unary(*op),
             Term::If(_, a, b) => self.term(a).hull(&self.term(b)),
             Term::Floor(x) => self.real(x).rising(|scaled| Some(floor_div(scaled, &SCALE.into()))),
-            Term::Measure(..) => Interval::at_least(0),
+            Term::Measure(..) | Term::Flat(..) => Interval::at_least(0),
+            Term::Aggregate(own) => {
+                let mut inner = self.clone();
+                own.binders.iter().for_each(|binder| inner.bind(binder));
+                match (own.op, inner.term(&own.body)) {
+                    (Reduce::Min | Reduce::Max, body) => body.hull(&Interval::point(Int::ZERO)),
+                    (_, body) if body.is_natural() => Interval::at_least(0),
+                    _ => Interval::default(),
+                }
+            }
         }
     }
 
@@ -94,10 +103,13 @@ impl Bounds {
 
     /// Whether evaluation can never be an error, whichever branches are taken. Numbers may still grow too large.
     pub fn is_total(&self, node: Node) -> bool {
-        if let Some((binder, body)) = node.binder() {
-            return self.is_total_under(std::slice::from_ref(binder), [body]);
-        }
         let safe = match node {
+            Node::Cond(Cond::Exists(_, body) | Cond::Forall(_, body)) => {
+                return self.is_total_under(node.binders(), [Node::Cond(body)]);
+            }
+            Node::Term(Term::Aggregate(own)) => {
+                return self.is_total_under(&own.binders, [Node::Cond(&own.guard), Node::Term(&own.body)]);
+            }
             Node::Term(Term::Binary(Binary::Div | Binary::Mod, _, b)) => self.term(b).abs().is_at_least(1),
             Node::Term(Term::Binary(Binary::Valuation, _, b)) => self.term(b).is_at_least(2),
             Node::Term(Term::Binary(Binary::Pow, _, a) | Term::Unary(Unary::Isqrt | Unary::Fib, a)) => {
@@ -240,8 +252,11 @@ impl Bounds {
     }
 }
 
-/// Whether no rule, `where` or `end if` can be an error.
+/// Whether no rule, `where` or `end if` can be an error. Irregular rules are not looked into.
 pub fn is_total(game: &Game) -> bool {
+    if game.irregularity().is_some() {
+        return false;
+    }
     let positions = Bounds::of_positions(game);
     let mut playing = positions.clone();
     if !playing.assume(&game.end, false) {

@@ -1,6 +1,6 @@
 //! Rebuilding the trees. With [`super::Node`], which reads them, this is all the code that knows only their structure.
 
-use super::{Binder, Cond, Range, Real, Slot, Term};
+use super::{Aggregate, Binder, Cond, Range, Real, Slot, Term};
 
 /// A pass that rebuilds a tree and folds its constants. It overrides the nodes that it cares about, and hands the
 /// others back to [`Term::map`] and [`Cond::map`].
@@ -23,6 +23,14 @@ pub trait Fold: Sized {
     /// Runs `body`, which rebuilds all that lies in the scope of the binder.
     fn under<T>(&mut self, _binder: &Binder, body: impl FnOnce(&mut Self) -> T) -> T {
         body(self)
+    }
+
+    /// What nested loops become, and what `body` makes of all that lies inside them.
+    fn loops<T>(&mut self, binders: &[Binder], body: impl FnOnce(&mut Self) -> T) -> (Vec<Binder>, T) {
+        let Some((first, rest)) = binders.split_first() else { return (Vec::new(), body(self)) };
+        let own = first.map(self);
+        let (inner, result) = self.under(first, |fold| fold.loops(rest, body));
+        (std::iter::once(own).chain(inner).collect(), result)
     }
 
     /// What a tuple becomes.
@@ -63,6 +71,12 @@ impl Term {
             Term::If(test, a, b) => Term::choice(fold.cond(test), fold.term(a), fold.term(b)),
             Term::Floor(x) => Term::floor(*x.map(fold)),
             Term::Measure(measure, tuple) => Term::Measure(*measure, fold.terms(tuple)),
+            Term::Flat(measure, tuple) => Term::Flat(*measure, fold.terms(tuple)),
+            Term::Aggregate(own) => {
+                let (binders, (guard, body)) =
+                    fold.loops(&own.binders, |fold| (fold.cond(&own.guard), fold.term(&own.body)));
+                Term::Aggregate(Box::new(Aggregate { op: own.op, binders, guard, body }))
+            }
         }
     }
 
@@ -127,6 +141,9 @@ impl Binder {
             Range::Interval(low, high) => Range::Interval(fold.term(low), fold.term(high)),
             Range::Set(tuples) => Range::Set(tuples.iter().map(|tuple| fold.terms(tuple)).collect()),
             Range::Divisors(n) => Range::Divisors(fold.term(n)),
+            Range::Heaps => Range::Heaps,
+            Range::Partitions(n) => Range::Partitions(fold.term(n)),
+            Range::Members(list) => Range::Members(fold.term(list)),
         };
         Binder { slots: self.slots.iter().map(|&slot| fold.slot(slot)).collect(), names: self.names.clone(), range }
     }

@@ -85,7 +85,56 @@ pub enum Term {
     Floor(Box<Real>),
     /// Undefined where the tuple is no position. So is any term over an undefined one, and any `Compare`,
     /// `Predicate` or `Outcome` over it is false.
+    /// In a game with a list, the tuple is the fixed coordinates, and the heaps are those of this position.
     Measure(Measure, Vec<Term>),
+    /// A measure of a position with a list that is written out flat; without a measure, 0 if it is `P` and 1 if `N`.
+    /// Undefined where the tuple is no position.
+    Flat(Option<Measure>, Vec<Term>),
+    Aggregate(Box<Aggregate>),
+}
+
+/// How an [`Aggregate`] joins its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Reduce {
+    Sum,
+    /// A sum whose body is 1.
+    Count,
+    Xor,
+    Min,
+    Max,
+}
+
+impl Reduce {
+    /// Each, by its name in the language.
+    pub const NAMED: [(&str, Reduce); 5] = [
+        ("sum", Reduce::Sum),
+        ("count", Reduce::Count),
+        ("xor", Reduce::Xor),
+        ("min", Reduce::Min),
+        ("max", Reduce::Max),
+    ];
+
+    /// The operation that joins two values.
+    pub fn binary(self) -> Binary {
+        match self {
+            Reduce::Sum | Reduce::Count => Binary::Add,
+            Reduce::Xor => Binary::Xor,
+            Reduce::Min => Binary::Min,
+            Reduce::Max => Binary::Max,
+        }
+    }
+}
+
+/// `op(body for binders if guard)`. It is 0 of nothing, and takes a member of a set once however often it is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Aggregate {
+    pub op: Reduce,
+    /// Outermost first. All their ranges are finite.
+    pub binders: Vec<Binder>,
+    pub guard: Cond,
+    pub body: Term,
 }
 
 /// A number inside `floor`. All the constants of one `floor` lie in one quadratic field.
@@ -127,7 +176,7 @@ pub enum Cond {
 /// Variables and what they run over.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Binder {
-    /// One slot, or several for a set of tuples.
+    /// One slot, or several for a set of tuples. Over a list, a second slot holds the index.
     pub slots: Vec<Slot>,
     /// The slots' names as written.
     pub names: Vec<String>,
@@ -146,4 +195,17 @@ pub enum Range {
     Set(Vec<Vec<Term>>),
     /// The positive divisors; none of a number below 1.
     Divisors(Term),
+    /// The position's list.
+    Heaps,
+    /// The partitions of a number. The variable holds each as one natural number, which only `Members` reads.
+    Partitions(Term),
+    /// The parts of the partition that the term holds, the largest first.
+    Members(Term),
+}
+
+impl Range {
+    /// Whether it is a list, or has lists as members. No arithmetic condition describes such a range.
+    pub fn involves_lists(&self) -> bool {
+        matches!(self, Range::Heaps | Range::Partitions(_) | Range::Members(_))
+    }
 }

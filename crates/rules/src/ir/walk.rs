@@ -15,10 +15,10 @@ impl Range {
     /// The terms that the range is written with.
     pub fn terms(&self) -> Vec<&Term> {
         match self {
-            Range::Naturals => Vec::new(),
+            Range::Naturals | Range::Heaps => Vec::new(),
             Range::Interval(low, high) => vec![low, high],
             Range::Set(tuples) => tuples.iter().flatten().collect(),
-            Range::Divisors(n) => vec![n],
+            Range::Divisors(n) | Range::Partitions(n) | Range::Members(n) => vec![n],
         }
     }
 }
@@ -33,7 +33,16 @@ impl<'a> Node<'a> {
             T(Term::Binary(_, a, b)) => vec![T(a), T(b)],
             T(Term::If(c, a, b)) => vec![C(c), T(a), T(b)],
             T(Term::Floor(a)) | R(Real::Neg(a) | Real::Abs(a) | Real::Inverse(a)) => vec![R(a)],
-            T(Term::Measure(_, tuple)) | C(Cond::Outcome(_, tuple)) => tuple.iter().map(T).collect(),
+            T(Term::Measure(_, tuple) | Term::Flat(_, tuple)) | C(Cond::Outcome(_, tuple)) => {
+                tuple.iter().map(T).collect()
+            }
+            T(Term::Aggregate(own)) => own
+                .binders
+                .iter()
+                .flat_map(|binder| binder.range.terms())
+                .map(T)
+                .chain([C(&own.guard), T(&own.body)])
+                .collect(),
             R(Real::Term(a)) | C(Cond::Member(a, _)) => vec![T(a)],
             R(Real::Add(a, b) | Real::Mul(a, b) | Real::Min(a, b)) => vec![R(a), R(b)],
             R(Real::Pow(a, b)) => vec![R(a), T(b)],
@@ -48,12 +57,25 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The variables that this node binds, and the child that is their scope.
-    pub fn binder(self) -> Option<(&'a Binder, Node<'a>)> {
+    /// What this node binds, outermost first.
+    pub fn binders(self) -> &'a [Binder] {
         match self {
-            Node::Cond(Cond::Exists(binder, body) | Cond::Forall(binder, body)) => Some((binder, Node::Cond(body))),
-            _ => None,
+            Node::Cond(Cond::Exists(binder, _) | Cond::Forall(binder, _)) => std::slice::from_ref(binder),
+            Node::Term(Term::Aggregate(own)) => &own.binders,
+            _ => &[],
         }
+    }
+
+    /// Whether every variable is bound within the node.
+    pub fn is_closed(self) -> bool {
+        let bound: Vec<Slot> =
+            self.walk().flat_map(Node::binders).flat_map(|binder| binder.slots.iter().copied()).collect();
+        self.walk().all(|node| !matches!(node, Node::Term(Term::Var(slot)) if !bound.contains(slot)))
+    }
+
+    /// Whether something in it runs over the position's list.
+    pub fn reads_heaps(self) -> bool {
+        self.walk().flat_map(Node::binders).any(|binder| binder.range == Range::Heaps)
     }
 
     /// This node and all below it, parents first.
@@ -73,6 +95,7 @@ impl<'a> Node<'a> {
 
     /// Whether `P`, `N`, `G` or `remoteness` occurs.
     pub fn asks_game(self) -> bool {
-        self.walk().any(|node| matches!(node, Node::Term(Term::Measure(..)) | Node::Cond(Cond::Outcome(..))))
+        self.walk()
+            .any(|node| matches!(node, Node::Term(Term::Measure(..) | Term::Flat(..)) | Node::Cond(Cond::Outcome(..))))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Context, Lowerer, NO_GRUNDY, RESERVED, Typed};
 use crate::ast::{Expr, Form, Function, Name};
-use crate::ir::{Binary, Cond, Measure, Outcome, Predicate, Term, Unary};
+use crate::ir::{Binary, Compare, Cond, Measure, Outcome, Predicate, Term, Unary};
 use crate::parser::SHORT_CHAIN;
 use crate::{Result, Span};
 
@@ -52,6 +52,9 @@ impl<'a> Lowerer<'a> {
         if let Some(def) = self.def(text) {
             return self.expand(def, arguments, span);
         }
+        if let Some(term) = self.short_aggregate(name, arguments, span)? {
+            return Ok(Typed::Number(term));
+        }
         if let Some(&(_, builtin)) = BUILTINS.iter().find(|(builtin, _)| *builtin == text) {
             return self.builtin(text, builtin, arguments, span);
         }
@@ -60,7 +63,10 @@ impl<'a> Lowerer<'a> {
                 format!("to multiply, write `{text} * {}`", self.source.text[name.span.end..span.end].trim_start()),
             ),
             "sqrt" => self.outside_floor(text, span).help("`isqrt(n)` is the square root rounded down"),
-            "divisors" => self.error("`divisors(n)` can only stand after `in`", span),
+            "divisors" | "partitions" => self.error(format!("`{text}(n)` can only stand after `in`"), span),
+            "sum" | "count" | "xor" => self
+                .error(format!("`{text}` takes one range or list"), span)
+                .help(format!("write `{text}(RANGE)`, or `{text}(X for x in RANGE)`")),
             _ => {
                 let defs = self.scope.defs.keys().map(String::as_str);
                 self.undeclared(text, name.span, defs.chain(BUILTINS.iter().map(|(name, _)| *name)).chain(RESERVED))
@@ -122,6 +128,9 @@ impl<'a> Lowerer<'a> {
         if self.calls.contains(&name.text.as_str()) {
             return Err(self.error(format!("`{}` is defined in terms of itself", name.text), span));
         }
+        if self.calls.is_empty() {
+            self.caller_sees_coordinates = self.sees_coordinates;
+        }
         let locals = def.arguments.iter().map(|argument| argument.text.clone()).zip(values).collect();
         let outer = (std::mem::replace(&mut self.locals, locals), self.source, self.sees_coordinates);
         (self.source, self.sees_coordinates) = (&self.scope.source, false);
@@ -161,16 +170,24 @@ impl<'a> Lowerer<'a> {
             }
             Some(arguments) => self.numbers(arguments)?,
         };
-        self.arity(name, dimension, tuple.len(), span)?;
+        let is_flat = self.scope.list.is_some() && arguments.is_some();
+        if !is_flat || tuple.len() < dimension {
+            self.arity(name, dimension, tuple.len(), span)?;
+        }
         let tuple = self.with_params(tuple);
+        let measured =
+            |measure, tuple| if is_flat { Term::Flat(Some(measure), tuple) } else { Term::Measure(measure, tuple) };
         Ok(match name {
+            "P" | "N" if is_flat => {
+                Typed::Truth(Cond::compare(Compare::Eq, Term::Flat(None, tuple), Term::number(u64::from(name == "N"))))
+            }
             "P" => Typed::Truth(Cond::Outcome(Outcome::P, tuple)),
             "N" => Typed::Truth(Cond::Outcome(Outcome::N, tuple)),
             "G" if !self.scope.offers_grundy && self.context == Context::Claim => {
                 return Err(self.error(NO_GRUNDY, span).because(crate::Cause::NoGrundy));
             }
-            "G" => Typed::Number(Term::Measure(Measure::Grundy, tuple)),
-            _ => Typed::Number(Term::Measure(Measure::Remoteness, tuple)),
+            "G" => Typed::Number(measured(Measure::Grundy, tuple)),
+            _ => Typed::Number(measured(Measure::Remoteness, tuple)),
         })
     }
 

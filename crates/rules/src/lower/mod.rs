@@ -1,6 +1,8 @@
 //! Syntax to typed trees: names are resolved, `def`s expanded, and numbers told from truth values.
 
+mod aggregates;
 mod calls;
+mod moves;
 mod ranges;
 mod reals;
 
@@ -34,6 +36,8 @@ pub(crate) struct Scope {
     /// As the file names them. Their slots follow those of the `free` params that range.
     pub coordinates: Vec<String>,
     pub free: usize,
+    /// The name of the list, and whether it is a multiset.
+    pub list: Option<(String, bool)>,
     /// False under misère play if moves split.
     pub offers_grundy: bool,
     /// The nodes of all statements so far, while the file is being loaded.
@@ -74,7 +78,11 @@ pub(crate) struct Lowerer<'a> {
     locals: Vec<(String, Term)>,
     /// Whether the coordinates are in scope.
     pub sees_coordinates: bool,
-    /// Whether a coordinate, or a bare `P`, `N`, `G` or `remoteness`, was used.
+    /// Whether they were in scope where the outermost `def` was called. A list cannot be passed, so a `def` sees it.
+    caller_sees_coordinates: bool,
+    /// The slots whose variables are partitions.
+    partitions: Vec<Slot>,
+    /// Whether a coordinate, the list, or a bare `P`, `N`, `G` or `remoteness`, was used.
     pub positional: bool,
     /// Slots handed out so far.
     pub slots: usize,
@@ -129,6 +137,8 @@ impl<'a> Lowerer<'a> {
             context,
             locals: Vec::new(),
             sees_coordinates: true,
+            caller_sees_coordinates: false,
+            partitions: Vec::new(),
             positional: false,
             slots: scope.free + scope.coordinates.len(),
             calls: Vec::new(),
@@ -250,6 +260,7 @@ impl<'a> Lowerer<'a> {
             Form::Logic(connective, parts) => Truth(self.logic(*connective, parts)?),
             Form::If(parts) => self.choice(parts)?,
             Form::Quantified { exists, binders, body } => Truth(self.quantified(*exists, binders, body)?),
+            Form::Comprehension(own) => Number(self.comprehension(own, expr.span)?),
             Form::Ratio(..) | Form::Tuple(_) | Form::Set(_) | Form::Interval(..) => return Err(self.misplaced(expr)),
         })
     }
@@ -322,6 +333,11 @@ impl<'a> Lowerer<'a> {
     }
 
     fn name(&mut self, name: &str, span: Span) -> Result<Typed> {
+        if self.list(name, span)?.is_some() {
+            return Err(self
+                .error(format!("`{name}` is a list, not a number"), span)
+                .help(format!("write `sum({name})`, `count({name})` or `for x in {name}`")));
+        }
         if let Some(term) = self.local(name).cloned() {
             return self.paste(&term, span).map(Typed::Number);
         }

@@ -1,8 +1,8 @@
 //! Ranges, and what is built on them: `in`, `for`, `forall` and `exists`.
 
 use super::{Constant, Lowerer, distinct, equal, if_defined, ungrouped};
-use crate::ast::{Binding, Expr, Form};
-use crate::ir::{Binary, Binder, Compare, Cond, Range, Term};
+use crate::ast::{Binding, Expr, Form, Name};
+use crate::ir::{Binary, Binder, Compare, Cond, Range, Slot, Term};
 use crate::{Int, Result};
 
 impl Lowerer<'_> {
@@ -14,6 +14,11 @@ impl Lowerer<'_> {
                 self.arity("divisors", 1, arguments.len(), expr.span)?;
                 return Ok(Range::Divisors(self.number(&arguments[0])?));
             }
+            Form::Call(name, arguments) if name.text == "partitions" => {
+                self.arity("partitions", 1, arguments.len(), expr.span)?;
+                return Ok(Range::Partitions(self.number(&arguments[0])?));
+            }
+            Form::Name(name) if let Some(list) = self.list(name, expr.span)? => return Ok(list),
             Form::Name(name) if self.local(name).is_none() => {
                 if let Some(Constant::Set(tuples)) = self.param(name) {
                     self.spend(tuples.len(), expr.span)?;
@@ -31,7 +36,7 @@ impl Lowerer<'_> {
         }
         Err(self
             .error("expected a range", expr.span)
-            .help("a range is `lo..hi`, a set such as `{1, 3}`, or `divisors(n)`"))
+            .help("a range is `lo..hi`, a set such as `{1, 3}`, `divisors(n)`, `partitions(n)`, or a list"))
     }
 
     /// The members of a set. One that is a range of constants stands for all its values.
@@ -92,6 +97,12 @@ impl Lowerer<'_> {
                 }
                 Cond::any(cases)
             }
+            (Range::Partitions(_), ..) => return Err(self.error("expected numbers, but this holds lists", span)),
+            (Range::Heaps | Range::Members(_), [x], _) => {
+                self.slots += 1;
+                let binder = Binder { slots: vec![self.slots - 1], names: vec!["x".to_owned()], range: range.clone() };
+                Cond::Exists(binder.into(), compare(Compare::Eq, &Term::Var(self.slots - 1), x).into())
+            }
             _ => Cond::Const(false),
         };
         Ok(if negated { if_defined(tuple.iter().chain(range.terms()), cond.negated()) } else { cond })
@@ -99,7 +110,7 @@ impl Lowerer<'_> {
 
     /// Lowers the range, then brings the variables into scope.
     pub fn bind(&mut self, binding: &Binding) -> Result<Binder> {
-        distinct(&binding.names, self.source)?;
+        distinct(binding.names.iter().chain(&binding.index), self.source)?;
         let first = &binding.names[0];
         let range = match &binding.range {
             Some(range) => self.range_of_width(range, binding.names.len())?,
@@ -108,17 +119,39 @@ impl Lowerer<'_> {
             }
             None => self.only_in_claims("a variable without a range", first.span).map(|()| Range::Naturals)?,
         };
-        for name in &binding.names {
-            let hidden = if self.coordinate(&name.text).is_some() { "coordinate" } else { "param" };
-            if hidden == "coordinate" || self.param(&name.text).is_some() {
-                let free = (2..).map(|n| format!("{}{n}", name.text)).find(|other| !self.is_variable(other));
-                return Err(self
-                    .error(format!("the variable `{}` hides the {hidden} of that name", name.text), name.span)
-                    .help(format!("choose another name, such as `{}`", free.unwrap_or_default())));
-            }
+        match (&binding.index, &range) {
+            (Some(index), Range::Heaps) => self.require_order(index)?,
+            (None, _) | (_, Range::Members(_)) => {}
+            (Some(index), _) => return Err(self.error("only the members of a list have an index", index.span)),
         }
-        let slots = binding.names.iter().map(|name| self.declare(&name.text)).collect();
-        Ok(Binder { slots, names: binding.names.iter().map(|name| name.text.clone()).collect(), range })
+        let names = || binding.names.iter().chain(&binding.index);
+        let slots: Vec<Slot> = names().map(|name| self.variable(name)).collect::<Result<_>>()?;
+        self.partitions.extend(matches!(range, Range::Partitions(_)).then_some(slots[0]));
+        Ok(Binder { slots, names: names().map(|name| name.text.clone()).collect(), range })
+    }
+
+    /// Refuses an index into a multiset.
+    pub(super) fn require_order(&self, index: &Name) -> Result<()> {
+        match &self.scope.list {
+            Some((list, true)) => Err(self
+                .error(format!("`{list}` is a multiset, so its heaps have no index"), index.span)
+                .help("drop `at`, or drop `symmetric` to make order count")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Declares a variable, which may hide only another variable.
+    pub(super) fn variable(&mut self, name: &Name) -> Result<Slot> {
+        let hidden = match &self.scope.list {
+            _ if self.coordinate(&name.text).is_some() => "coordinate",
+            _ if self.param(&name.text).is_some() => "param",
+            Some((list, _)) if *list == name.text => "list",
+            _ => return Ok(self.declare(&name.text)),
+        };
+        let free = (2..).map(|n| format!("{}{n}", name.text)).find(|other| !self.is_variable(other));
+        Err(self
+            .error(format!("the variable `{}` hides the {hidden} of that name", name.text), name.span)
+            .help(format!("choose another name, such as `{}`", free.unwrap_or_default())))
     }
 
     pub(super) fn quantified(&mut self, exists: bool, bindings: &[Binding], body: &Expr) -> Result<Cond> {

@@ -82,6 +82,9 @@ impl Moves {
                         .map_or(Values::Tuples(tuples.clone()), Values::Constants)
                 }
                 Range::Divisors(n) => Values::Divisors(n.clone()),
+                Range::Heaps | Range::Partitions(_) | Range::Members(_) => {
+                    unreachable!("irregular rules are left to the interpreter")
+                }
                 Range::Naturals => Values::Interval(Term::number(0), Term::number(i64::MAX)),
             };
             loops.push((binder.slots.clone(), values));

@@ -36,9 +36,9 @@ pub fn naturals(dimension: usize) -> Vec<Linear> {
 
 /// A slot beyond all that the nodes and binders mention.
 pub fn free_slot<'a>(nodes: impl IntoIterator<Item = Node<'a>>) -> Slot {
-    let highest = |node| match node {
+    let highest = |node: Node| match node {
         Node::Term(Term::Var(slot)) => Some(*slot),
-        _ => Node::binder(node)?.0.slots.iter().copied().max(),
+        _ => node.binders().iter().flat_map(|binder| &binder.slots).copied().max(),
     };
     nodes.into_iter().flat_map(Node::walk).filter_map(highest).max().map_or(0, |slot| slot + 1)
 }
@@ -52,6 +52,7 @@ pub fn families(rule: &Rule, dimension: usize) -> Vec<Family> {
             [Cond::compare(Compare::Ge, variable(), low), Cond::compare(Compare::Le, variable(), high.clone())]
         };
         match &binder.range {
+            Range::Heaps | Range::Partitions(_) | Range::Members(_) => unreachable!("irregular rules have no chart"),
             Range::Naturals => conds.push(Cond::compare(Compare::Ge, variable(), Term::number(0))),
             Range::Interval(low, high) => conds.extend(between(low.clone(), high)),
             Range::Divisors(n) => {

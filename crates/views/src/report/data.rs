@@ -76,7 +76,16 @@ fn term(tree: &Term) -> Value {
         Term::Binary(op, a, b) => json!(["binary", name(op), term(a), term(b)]),
         Term::If(test, a, b) => json!(["if", cond(test), term(a), term(b)]),
         Term::Floor(a) => json!(["floor", real(a)]),
-        Term::Measure(..) => unreachable!("only claims ask for values"),
+        Term::Aggregate(own) => {
+            json!([
+                "aggregate",
+                name(own.op.binary()),
+                own.binders.iter().map(binder).collect::<Value>(),
+                cond(&own.guard),
+                term(&own.body)
+            ])
+        }
+        Term::Measure(..) | Term::Flat(..) => unreachable!("only claims ask for values"),
     }
 }
 
@@ -119,6 +128,7 @@ fn binder(binder: &Binder) -> Value {
         Range::Interval(low, high) => json!(["interval", term(low), term(high)]),
         Range::Set(tuples) => json!(["set", tuples.iter().map(|tuple| terms(tuple)).collect::<Value>()]),
         Range::Divisors(n) => json!(["divisors", term(n)]),
+        Range::Heaps | Range::Partitions(_) | Range::Members(_) => unreachable!("a report refuses lists"),
         Range::Naturals => unreachable!("only claims have variables without a range"),
     };
     json!({"slots": binder.slots, "range": range})

@@ -9,6 +9,7 @@ mod sections;
 use std::time::Duration;
 
 use grundy::{Budget, Game, Goal, Kind, Outcome, Playbook, ProveOptions, Result, SolveOptions};
+use grundy_rules::ir::Node;
 
 use crate::extras::{optional, proved_period};
 use crate::plot::{PlotOptions, Show, plot};
@@ -27,6 +28,13 @@ const MOST_ENTRIES: usize = 1 << 20;
 /// Proves what it can, checks the game's claims, and returns the page. Running out of time is no error: the page says
 /// what is known. Without a time limit, it takes at most about a minute.
 pub fn report(game: &Game, options: &ReportOptions, budget: &Budget) -> Result<String> {
+    game.rules().require_tuples("a report")?;
+    let mut binders = game.rules().trees().into_iter().flat_map(Node::walk).flat_map(Node::binders);
+    if let Some(what) =
+        game.rules().irregularity().or(binders.any(|own| own.range.involves_lists()).then_some("`partitions`"))
+    {
+        return Err(grundy::Error::input(format!("the rules use {what}, which the page of a report cannot play")));
+    }
     let total = budget.remaining().unwrap_or(Duration::from_secs(60));
     let budget = &budget.with_time(total);
     let part = |fraction: f64| budget.with_time(total.mul_f64(fraction));

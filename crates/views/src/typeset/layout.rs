@@ -76,7 +76,7 @@ fn comparison(op: Compare) -> Math {
 fn cohesion(expr: &Expr) -> u8 {
     match &bare(expr).form {
         Form::Binary(Binary::Div, ..) | Form::Number(_) | Form::Truth(_) | Form::Name(_) => 4,
-        Form::Call(..) | Form::Tuple(_) | Form::Set(_) | Form::Interval(..) => 4,
+        Form::Call(..) | Form::Comprehension(_) | Form::Tuple(_) | Form::Set(_) | Form::Interval(..) => 4,
         Form::Binary(Binary::Mul | Binary::Pow, ..) | Form::Ratio(..) => 3,
         Form::Binary(Binary::Add | Binary::Sub, ..) | Form::Neg(_) => 2,
         Form::Binary(..) | Form::If(_) => 1,
@@ -124,6 +124,15 @@ impl Layout<'_> {
             Form::Not(inner) => Row(vec![Words("not "), self.holding(inner, 4)]),
             Form::Logic(connective, parts) => self.logic(*connective, parts),
             Form::If(_) => self.cases(bare(expr)),
+            Form::Comprehension(own) => {
+                let clauses = own
+                    .loops
+                    .iter()
+                    .map(|binding| self.binding(binding))
+                    .chain(own.guard.iter().map(|guard| self.of(guard)));
+                let inside = Row(vec![self.of(&own.body), Joint(Sign(":", ":")), joined(clauses, &COMMA)]);
+                Row(vec![Function(own.name.text.clone()), round(inside)])
+            }
             Form::Quantified { exists, binders, body } => {
                 let sign = if *exists { Sign("\\exists", "∃") } else { Sign("\\forall", "∀") };
                 let binders = joined(binders.iter().map(|binder| self.binding(binder)), &COMMA);
@@ -144,6 +153,8 @@ impl Layout<'_> {
     fn binding(&self, binding: &Binding) -> Math {
         let names = joined(binding.names.iter().map(|name| variable(&name.text)), &COMMA);
         let names = if binding.names.len() > 1 { round(names) } else { names };
+        let names =
+            binding.index.iter().fold(names, |names, index| Row(vec![names, Words(" at "), variable(&index.text)]));
         match &binding.range {
             Some(range) => Row(vec![names, MEMBER, self.of(range)]),
             None => names,

@@ -35,6 +35,7 @@ impl Checker<'_> {
     pub fn check(&mut self, claim: &Claim, to: Option<u64>, budget: &Budget) -> Result<Finding> {
         let (game, study) = (self.study.game.clone(), &mut self.study);
         let claim = claim.of(&game)?;
+        game.require_tuples("a check")?;
         let _span = tracing::info_span!("claim", label = claim.label).entered();
         let statement = Statement::new(&game, claim);
         let mut finding = Finding {

@@ -137,13 +137,12 @@ fn region(game: &Game, statement: &Statement) -> Option<Region> {
     let mut tops: Vec<Option<Int>> = vec![Some(Int::ZERO); game.dimension()];
     for node in trees(statement).flat_map(Node::walk) {
         match node {
-            Node::Cond(Cond::Exists(binder, _) | Cond::Forall(binder, _)) => bounds.bind(binder),
             Node::Cond(Cond::Outcome(_, tuple)) | Node::Term(Term::Measure(_, tuple)) => {
                 for (top, term) in tops.iter_mut().zip(tuple) {
                     *top = top.take().zip(bounds.term(term).high).map(|(a, b)| a.max(b));
                 }
             }
-            _ => {}
+            _ => node.binders().iter().for_each(|binder| bounds.bind(binder)),
         }
     }
     let own = Bounds::of_positions(game);

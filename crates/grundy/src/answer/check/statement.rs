@@ -37,7 +37,9 @@ impl Statement {
         let mut binders: Vec<Binder> =
             game.coordinates.iter().enumerate().filter(|_| positional).map(coordinate).collect();
         let mut body = formula;
-        while let Cond::Forall(binder, inner) = body {
+        while let Cond::Forall(binder, inner) = body
+            && !binder.range.involves_lists()
+        {
             binders.push((**binder).clone());
             body = inner;
         }

@@ -29,6 +29,7 @@ impl Game {
     /// Running out of time or memory is no error once some values are known: the verdict is then `Tested` or `Unknown`.
     pub fn period(&self, options: &PeriodOptions, budget: &Budget) -> Result<Period> {
         let game = self.rules();
+        game.require_tuples("a period")?;
         if game.dimension() != 1 {
             return Err(Error::input(format!(
                 "a period belongs to a one-heap game, and {} has {} coordinates",

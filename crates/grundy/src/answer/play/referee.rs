@@ -118,11 +118,6 @@ impl<'a> Referee<'a> {
         evaluator.each(binder, &mut |evaluator| self.descend(rule, depth + 1, evaluator, walk, budget))
     }
 
-    fn targets(&self, rule: usize, evaluator: &mut Evaluator) -> Result<Vec<Position>> {
-        let parts = self.game.rules[rule].parts.iter();
-        parts.map(|part| part.iter().map(|term| evaluator.number(term)).collect()).collect()
-    }
-
     /// The move that a rule makes once its variables are set.
     fn land(&self, index: usize, evaluator: &mut Evaluator, budget: &Budget) -> Result<Ruling<Move>> {
         let rule = &self.game.rules[index];
@@ -130,7 +125,7 @@ impl<'a> Referee<'a> {
             let written: Vec<&str> = rule.span.of(&self.game.source).split_whitespace().collect();
             return Ok(Err(format!("it fails the `if` of `{}`", written.join(" "))));
         }
-        let parts = self.targets(index, evaluator)?;
+        let parts = rule.targets(evaluator, budget)?;
         for part in &parts {
             if let Some(fault) = self.fault(part, budget)? {
                 return Ok(Err(fault));
@@ -259,7 +254,7 @@ impl<'a> Referee<'a> {
                 let mut evaluator = Evaluator::new(from, budget);
                 slots.iter().zip(values).for_each(|(&slot, value)| evaluator.set(slot, value.clone()));
                 // Outside its range a variable may well make the target an error.
-                let Ok(parts) = self.targets(index, &mut evaluator) else { continue };
+                let Ok(parts) = rule.targets(&mut evaluator, budget) else { continue };
                 if self.meets(&parts, wish) {
                     let ruling = self.by_rule(from, index, values, budget).ok();
                     rulings.extend(ruling.map(|ruling| (parts != std::slice::from_ref(&target), ruling)));
@@ -304,6 +299,13 @@ fn missed(binder: &Binder, values: &[Int], evaluator: &mut Evaluator) -> Result<
                 .then(|| format!("in {{{}}}", members.iter().map(show).collect::<Vec<_>>().join(", ")))
         }
         Range::Naturals => None,
+        Range::Heaps | Range::Partitions(_) | Range::Members(_) => {
+            let is_met = |evaluator: &mut Evaluator| binder.slots.iter().map(|&slot| &evaluator.env[slot]).eq(values);
+            let flow = evaluator.each(binder, &mut |own| {
+                Ok(if is_met(own) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            })?;
+            flow.is_continue().then(|| "in its range".to_owned())
+        }
     })
 }
 

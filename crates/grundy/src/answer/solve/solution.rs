@@ -69,11 +69,10 @@ pub struct Solution {
 }
 
 pub fn winning_move(game: &grundy_rules::Game, position: &[Position], part: usize, found: Move) -> WinningMove {
-    let rule = &game.rules[found.rule];
-    let with = rule.variables().map(|(name, _)| name.to_owned()).zip(found.with).collect();
+    let with = game.named(&found);
     WinningMove {
         part,
-        rule: rule.label.clone(),
+        rule: game.label(found.rule).0.to_owned(),
         with,
         to: [&position[..part], &found.parts, &position[part + 1..]].concat(),
     }

@@ -55,6 +55,7 @@ impl<'a> Sum<'a> {
             }
             let game =
                 &studies.get(*number).ok_or_else(|| Error::input(format!("there is no game number {number}")))?.game;
+            game.require_tuples("a search")?;
             if part.len() != game.dimension() || game.parts(part, budget)?.len() != 1 {
                 return Err(Error::input(format!("a position of {} is ({})", game.name, game.coordinates.join(", "))));
             }

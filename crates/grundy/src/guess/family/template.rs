@@ -8,7 +8,7 @@ use super::affine::fit;
 fn each_number(expr: &mut Expr, visit: &mut dyn FnMut(&mut Expr)) {
     let parts: Vec<&mut Expr> = match &mut expr.form {
         Form::Number(_) => return visit(expr),
-        Form::Truth(_) | Form::Name(_) => Vec::new(),
+        Form::Truth(_) | Form::Name(_) | Form::Comprehension(_) => Vec::new(),
         Form::Call(_, all) | Form::Tuple(all) | Form::Set(all) | Form::Logic(_, all) => all.iter_mut().collect(),
         Form::Neg(a) | Form::Not(a) | Form::Quantified { body: a, .. } => vec![a],
         Form::Interval(a, b) | Form::Binary(_, a, b) | Form::Ratio(a, b) | Form::In { member: a, range: b, .. } => {

@@ -18,6 +18,7 @@ pub fn not_linear(node: Node) -> Error {
         Node::Term(Term::Binary(Binary::Div | Binary::Mod, ..)) => "a divisor that is no positive constant".to_owned(),
         Node::Term(Term::Binary(op, ..)) => format!("`{}`", format!("{op:?}").to_lowercase()),
         Node::Term(Term::Unary(op, _)) => format!("`{}`", op.name()),
+        Node::Term(Term::Aggregate(_)) => "an aggregate".to_owned(),
         Node::Cond(Cond::Predicate(op, ..)) => format!("`is{}`", format!("{op:?}").to_lowercase()),
         _ => "a `floor` that is not rational and linear".to_owned(),
     };

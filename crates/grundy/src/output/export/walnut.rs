@@ -213,7 +213,7 @@ impl Scope<'_> {
                 let given = vec![format!("${function}({},{})", self.bare(tuple), self.list(&[value]))];
                 cases.push(Case { hidden: vec![value], given, value: Linear::var(value) });
             }
-            Term::Unary(..) => return Err(refused()),
+            Term::Unary(..) | Term::Flat(..) | Term::Aggregate(_) => return Err(refused()),
         }
         cases.retain(|case| !case.given.contains(&self.constant(false)));
         Ok(cases)
