@@ -27,7 +27,7 @@ pub fn corpus_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games")
 }
 
-/// Every game of the corpus, with the stem of its file.
+/// Every game of the corpus that the fast engines may take, with the stem of its file.
 pub fn corpus() -> Vec<(String, Game)> {
     let entries = |path: PathBuf| std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path());
     let files = entries(corpus_root()).filter(|path| path.is_dir()).flat_map(entries);
@@ -36,7 +36,7 @@ pub fn corpus() -> Vec<(String, Game)> {
     let game = |path: &PathBuf| {
         (path.file_stem().unwrap().to_str().unwrap().to_owned(), load(&std::fs::read_to_string(path).unwrap()))
     };
-    files.iter().map(game).collect()
+    files.iter().map(game).filter(|(_, game)| game.irregularity().is_none()).collect()
 }
 
 pub fn published(name: &str) -> Game {
