@@ -201,6 +201,15 @@ fn a_small_table_decides_a_position_that_leaps_into_it() {
     let solution = solve(&rules(ROOT), "777777777777", 500.0);
     assert_eq!((solution.outcome, &solution.grundy), (Outcome::N, &Some(2.into())));
     assert_eq!(targets(&solution)[0], "(6723)");
+    let (root, mut rng) = (rules(ROOT), fastrand::Rng::with_seed(3));
+    let mut parts = heaps((0..1000).map(|_| rng.u64(..777_777_777_777)));
+    parts.extend(heaps([777_777_777_777]));
+    // The values change only at these heaps.
+    let steps = [(0u64, 0), (4, 1), (16, 2), (82, 0), (6724, 3), (50_626, 1), (2_562_991_876, 2)];
+    let value = |part: &Position| steps.iter().rfind(|step| Int::from(step.0) <= part[0]).unwrap().1;
+    let (solution, spent) = measured(&mut root.solver(), &parts, &limited(0), &ample());
+    assert_eq!(solution.grundy, Some(parts.iter().fold(0, |sum, part| sum ^ value(part)).into()));
+    assert!(spent < 4000.0, "{spent}");
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod engine;
 mod explain;
 mod grid;
 mod kind;
+mod leaper;
 mod lister;
 mod one_heap;
 mod pages;

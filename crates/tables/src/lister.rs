@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_rules::eval::Evaluator;
-use grundy_rules::ir::{Cond, Range, Term};
+use grundy_rules::ir::{Binder, Cond, Range, Term};
 use grundy_rules::{Budget, Game, Int, Move, Result, show_position};
 use smallvec::SmallVec;
 
-use crate::batch::{LANES, Machine, Moves, lanes_of, refuse_long_loop};
+use crate::batch::{EVERYWHERE, LANES, Machine, Moves, lanes_of, refuse_long_loop};
 
 /// The work of handing on one move.
 const MOVE: usize = 10;
@@ -79,6 +79,21 @@ impl Lister {
         self.budget = budget.clone();
         self.machine.set_budget(budget);
         self.checker.set_budget(budget);
+    }
+
+    /// If the only rule moves to any position of a long range, the ends of that range.
+    pub(crate) fn range(&mut self, position: &[Int]) -> Option<(i64, i64)> {
+        let [(moves, _)] = &self.rules[..] else { return None };
+        self.machine.fault = false;
+        self.machine.stand(&position.iter().map(Int::to_i64).collect::<Option<Vec<_>>>()?);
+        (moves.is_range(position.len()) && !self.machine.holds(&self.game.end))
+            .then(|| moves.range(&mut self.machine))?
+    }
+
+    /// From now on, keeps to a stretch of that range.
+    pub(crate) fn clip(&mut self, stretch: (i64, i64)) -> &mut Lister {
+        self.machine.clip = stretch;
+        self
     }
 
     /// Visits the moves whose loop variables are among the first or last `window` values of their intervals; some may
@@ -191,18 +206,20 @@ impl Lister {
         };
         let mut spans = vec![binder.clone()];
         if let Range::Interval(low, high) = &binder.range {
-            let (low, high, window) = (evaluator.number(low)?, evaluator.number(high)?, self.machine.window);
+            let (mut low, mut high, window) = (evaluator.number(low)?, evaluator.number(high)?, self.machine.window);
+            if self.machine.clip != EVERYWHERE {
+                (low, high) = (low.max(self.machine.clip.0.into()), high.min(self.machine.clip.1.into()));
+            }
             let length = (&high - &low + Int::ONE).max(Int::ZERO).to_u64().unwrap_or(u64::MAX);
             self.machine.longest = self.machine.longest.max(length);
             refuse_long_loop(&length.min(window).into())?;
+            let (last, mut ends) = (Int::from(window - 1), vec![(low.clone(), high.clone())]);
             if length > window.saturating_mul(2) {
-                let last = Int::from(window - 1);
-                let ends = [(low.clone(), low + last.clone()), (&high - &last, high)];
-                spans = vec![binder.clone(); 2];
-                for (span, (low, high)) in spans.iter_mut().zip(ends) {
-                    span.range = Range::Interval(Term::Const(low), Term::Const(high));
-                }
+                ends = vec![(low.clone(), low + last.clone()), (&high - &last, high)];
             }
+            let span =
+                |(low, high)| Binder { range: Range::Interval(Term::Const(low), Term::Const(high)), ..binder.clone() };
+            spans = ends.into_iter().map(span).collect();
         }
         for span in &spans {
             let mut inner = |evaluator: &mut Evaluator| {

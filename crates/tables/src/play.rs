@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use crate::Kind;
 use crate::lister::{Lister, window};
 use crate::search::{Impartial, Search, Stop};
+use crate::shape::chart::{put_in_order, symmetric};
 
 /// How much is listed far above every number in the question and the rules, before play is taken to climb for ever.
 const LONGEST_CLIMB: usize = 1 << 19;
@@ -87,13 +88,7 @@ impl Play {
     fn sum(&self, numbers: impl Iterator<Item = Int>) -> Sum {
         let mut all = SmallVec::<[Int; 8]>::new();
         numbers.for_each(|number| all.push(number));
-        for part in all.chunks_mut(self.game.dimension()) {
-            for group in &self.groups {
-                let mut sorted: SmallVec<[Int; 8]> = group.iter().map(|&slot| part[slot].clone()).collect();
-                sorted.sort_unstable();
-                group.iter().zip(sorted).for_each(|(&slot, value)| part[slot] = value);
-            }
-        }
+        all.chunks_mut(self.game.dimension()).for_each(|part| put_in_order(&self.groups, part));
         Sum::new(&all, self.game.dimension())
     }
 
@@ -217,7 +212,7 @@ impl Explorer {
     /// Takes it as proved that play ends, without an error.
     pub fn trust(&mut self) {
         // Only now may symmetry be used, which would blur the report of a cycle or of an error.
-        let groups = crate::shape::chart::symmetric(self.game());
+        let groups = symmetric(self.game());
         for play in [self.single.game_mut(), self.sums.game_mut()] {
             (play.ends, play.groups) = (true, groups.clone());
         }

@@ -4,16 +4,16 @@
 //! So the search goes first, until it has spent a fraction of what the table would cost.
 
 use grundy_rules::eval::Oracle;
-use grundy_rules::ir::{Measure, Outcome};
+use grundy_rules::ir::{Measure, Outcome, Slot};
 use grundy_rules::{Budget, Error, Game, Int, Limit, Position, Result, show_position};
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::engine::Request;
 use crate::grid::volume;
-use crate::lister::Lister;
+use crate::leaper::Leaper;
 use crate::play::Explorer;
 use crate::reach::leap;
+use crate::shape::chart;
 use crate::{Kind, Points, Table, Tuning};
 
 /// Options that the search may list before a table is thought of.
@@ -46,7 +46,10 @@ pub struct Solver {
     explorer: Explorer,
     budget: Budget,
     shelves: [Shelf; 3],
-    analysed: bool,
+    /// Once the rules are analysed, the groups of coordinates that are put in order before a table is asked.
+    groups: Option<Vec<Vec<Slot>>>,
+    /// For the options of positions that leap into a table, by kind.
+    leapers: [Option<Leaper>; 2],
 }
 
 impl Solver {
@@ -56,7 +59,8 @@ impl Solver {
             explorer: Explorer::new(game, budget),
             budget: budget.clone(),
             shelves: Default::default(),
-            analysed: false,
+            groups: None,
+            leapers: Default::default(),
         }
     }
 
@@ -142,7 +146,7 @@ impl Solver {
             return answer;
         }
         self.analyse();
-        let (to, cost) = self.choose_box(kind, &tuple)?;
+        let (to, cost) = self.choose_box(kind, &self.ordered(&tuple))?;
         let allowed = u64::try_from(cost / PATIENCE).unwrap_or(u64::MAX);
         self.shelves[kind as usize].allowed = allowed.min(2 * self.shelves[kind as usize].listed);
         match self.search(kind, parts, allowed) {
@@ -160,27 +164,33 @@ impl Solver {
 
     /// Whether a table holds the box.
     fn covers(&self, kind: Kind, corner: &[u64]) -> bool {
+        let corner = &self.ordered(corner);
         let holds = |kind| self.shelves[kind as usize].known.iter().any(|(to, _)| is_within(corner, to));
         holds(kind) || kind == Kind::Outcome && holds(Kind::Grundy)
     }
 
     /// The value of a position whose options are all in a table.
-    fn of_options(&self, kind: Kind, position: &[Int]) -> Result<u64> {
-        let (game, mut values) = (self.explorer.game(), FxHashSet::default());
-        Lister::new(game, false, &self.budget).each(position, u64::MAX, &mut |found| {
-            let empty = u64::from(game.misere && found.numbers.is_empty());
-            let value =
-                found.numbers.chunks(position.len()).try_fold(empty, |sum, part| Some(sum ^ self.known(kind, part)?));
-            values.insert(value.ok_or_else(|| Error::reach("an option lies outside the table"))?);
-            Ok(kind != Kind::Outcome || value != Some(0))
-        })?;
-        Ok(kind.of_options(&mut Vec::from_iter(values), game.misere))
+    fn of_options(&mut self, kind: Kind, position: &[Int]) -> Result<u64> {
+        let mut leaper =
+            self.leapers[kind as usize].take().unwrap_or_else(|| Leaper::new(self.explorer.game(), &self.budget));
+        let value = leaper.value(kind, position, &|option| self.known(kind, option), &self.budget);
+        self.leapers[kind as usize] = Some(leaper);
+        value
     }
 
     fn analyse(&mut self) {
-        if !std::mem::replace(&mut self.analysed, true) && crate::shape::chart::ends(self.explorer.game()) {
-            self.explorer.trust();
+        if self.groups.is_none() {
+            self.groups = Some(chart::symmetric(self.explorer.game()));
+            if chart::ends(self.explorer.game()) {
+                self.explorer.trust();
+            }
         }
+    }
+
+    fn ordered(&self, tuple: &[u64]) -> SmallVec<[u64; 8]> {
+        let mut tuple = SmallVec::from_slice(tuple);
+        self.groups.iter().for_each(|groups| chart::put_in_order(groups, &mut tuple));
+        tuple
     }
 
     /// Searches until the shelf's count of options reaches `allowed`. Also returns whether that stopped it.
@@ -196,6 +206,7 @@ impl Solver {
     }
 
     fn look_up(&self, kind: Kind, tuple: &[u64]) -> Option<u64> {
+        let tuple = &self.ordered(tuple)[..];
         let own = self.shelves[kind as usize].known.iter().rfind(|(to, _)| is_within(tuple, to));
         let own = own.and_then(|(_, known)| match known {
             Known::Table(table) => table.get(tuple),

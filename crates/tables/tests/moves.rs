@@ -107,6 +107,7 @@ fn a_leap_into_a_table_agrees_with_the_reference() {
     for rules in [
         "move (y) for y in 0..isqrt(n) if y < n and y**4 >= n",
         "play misere\nmove (y) for y in 0..isqrt(n) if y < n and y % 3 == n % 3\nmove () if n % 7 == 0",
+        "end if n == 20000000\nmove (y) for y in n // 9000..isqrt(n) - 1 if y * y * 3 > n",
         "move (y) + (y // 2) for y in 1..isqrt(n) - 1",
     ] {
         let game = load(&format!("position n\n{rules}"));

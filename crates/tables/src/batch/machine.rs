@@ -12,6 +12,9 @@ use crate::grid::Grid;
 /// Values in a batch.
 pub const LANES: usize = 64;
 
+/// The interval that leaves nothing out.
+pub const EVERYWHERE: (i64, i64) = (i64::MIN, i64::MAX);
+
 type Lanes = [i64; LANES];
 
 /// The mask of the first `count` lanes.
@@ -76,6 +79,8 @@ pub struct Machine {
     pub(super) passing: FxHashMap<Cond, (Vec<i64>, i64)>,
     /// Only so many values are tried at each end of an interval that a rule runs over.
     pub window: u64,
+    /// Only the values within this are tried of it.
+    pub clip: (i64, i64),
     /// The most values that such an interval has had.
     pub longest: u64,
     /// Where each of a rule's cuts last lay.
@@ -96,6 +101,7 @@ impl Machine {
             factors: Factors::default(),
             passing: FxHashMap::default(),
             window: u64::MAX,
+            clip: EVERYWHERE,
             longest: 0,
             hints: [0; 8],
             env: Vec::new(),

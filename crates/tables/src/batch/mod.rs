@@ -9,5 +9,5 @@ mod moves;
 mod numbers;
 mod stretch;
 
-pub use machine::{LANES, Machine, Places, lanes_of};
+pub use machine::{EVERYWHERE, LANES, Machine, Places, lanes_of};
 pub use moves::{Moves, refuse_long_loop};

@@ -148,6 +148,7 @@ impl Moves {
         machine.spend(4)?;
         let cut = self.cut(depth, low, high, machine);
         let ((low, high), guard) = cut.map_or(((low, high), &self.guard), |ends| (ends, &self.rest));
+        let (low, high) = (low.max(machine.clip.0), high.min(machine.clip.1));
         if machine.fault || high < low {
             return Ok(!machine.fault);
         }

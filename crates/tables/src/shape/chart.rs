@@ -76,6 +76,19 @@ pub fn symmetric(game: &Game) -> Vec<Vec<Slot>> {
     game.symmetric.iter().filter(agrees).cloned().collect()
 }
 
+/// Sorts the coordinates of each group.
+pub fn put_in_order<T: Ord>(groups: &[Vec<Slot>], tuple: &mut [T]) {
+    for group in groups {
+        for count in 1..group.len() {
+            for pair in group[..=count].windows(2).rev() {
+                if tuple[pair[0]] > tuple[pair[1]] {
+                    tuple.swap(pair[0], pair[1]);
+                }
+            }
+        }
+    }
+}
+
 fn may_swap(conds: [&Cond; 2], a: Slot, b: Slot) -> bool {
     let swap = |slot| [(a, b), (b, a)].into_iter().find(|pair| pair.0 == slot).map(|pair| Term::Var(pair.1));
     conds.into_iter().all(|cond| tidy(cond) == tidy(&cond.substitute(&swap)))

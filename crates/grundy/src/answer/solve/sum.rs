@@ -168,7 +168,7 @@ impl<'a> Sum<'a> {
         };
         for (done, part) in sure.into_iter().chain(doubtful).enumerate() {
             let is_enough = best.len() >= most || !best.is_empty() && budget.spent() > tuning::GLANCE;
-            if done >= tuning::MANY_PARTS && is_enough {
+            if done >= tuning::MANY_PARTS && is_enough || !best.is_empty() && budget.spent() > tuning::LISTING[1] / 2 {
                 exhaustive = false;
                 break;
             }
