@@ -24,4 +24,4 @@ pub use learn::{Hypothesis, learn};
 pub use limits::{Limits, Result, Stop};
 pub use numeration::Numeration;
 pub use relation::{Relation, Transition, Var};
-pub use section::{Section, Tally};
+pub use section::{Section, Spread, Tally};

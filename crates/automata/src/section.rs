@@ -3,6 +3,7 @@
 //! A given value is a digit string to run through the automaton, never a constant to compile into it, so the cost
 //! grows only with the number of digits.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use num_bigint::{BigInt, BigUint};
@@ -28,6 +29,15 @@ pub struct Tally {
     pub count: BigInt,
     /// The sum.
     pub sum: BigInt,
+}
+
+/// The number of solutions for each value of a variable, as a tree of its digits whose equal branches are one.
+#[derive(Clone, Debug)]
+pub struct Spread {
+    /// For each place from the highest, and each branch there, the branch that each digit leads to. The root is 0.
+    pub forks: Vec<Vec<Vec<usize>>>,
+    /// For each branch after the last place.
+    pub counts: Vec<BigInt>,
 }
 
 /// For each number of steps from the end, the nodes of that step's layer that can still be completed to a solution, in
@@ -281,14 +291,62 @@ impl<'a> Section<'a> {
         Ok(!self.hopeful(&mut Viable::default())?[self.relation.start() as usize])
     }
 
+    /// A number of digits that holds every solution; `None` if they are infinitely many.
+    fn length(&self, viable: &mut Viable) -> Result<Option<usize>> {
+        let mut length = self.given_length();
+        for track in (0..self.tracks()).filter(|&track| self.given[track].is_none()) {
+            let Some(bound) = self.extent(track, viable)?.1 else { return Ok(None) };
+            length = length.max(bound);
+        }
+        Ok(Some(length))
+    }
+
+    /// Counts the solutions for every value of the free `var` at once. Beginnings of it that lead to each state in equally
+    /// many ways share a branch. `None` if the solutions are infinitely many, or a place has over `most` branches.
+    pub fn spread(&self, var: Var, most: usize) -> Result<Option<Spread>> {
+        let (own, mut viable) = (self.track(var), Viable::default());
+        let Some(length) = self.length(&mut viable)? else { return Ok(None) };
+        self.reach_back(&mut viable, length)?;
+        let (mut branches, mut forks) = (vec![BTreeMap::from([(self.relation.start(), BigInt::from(1))])], Vec::new());
+        for place in (0..length).rev() {
+            let (mut known, mut layer) = (BTreeMap::new(), Vec::new());
+            for ways in &branches {
+                self.limits.spend(500 * self.relation.digits * self.tracks() * (1 + ways.len()))?;
+                let branch = |chosen: u8| {
+                    let ways = (0..self.tracks()).fold(ways.clone(), |ways, track| {
+                        let (mut next, steps) = (BTreeMap::new(), (place + 1) * self.tracks() - track - 1);
+                        for (node, count) in ways {
+                            let moves = self
+                                .moves(node, track, place)
+                                .filter(|&(digit, _)| Some(track) != own || digit == chosen);
+                            for (_, target) in moves.filter(|&(_, target)| viable.has(steps, target)) {
+                                *next.entry(target).or_default() += &count;
+                            }
+                        }
+                        next
+                    });
+                    let fresh = known.len();
+                    *known.entry(ways).or_insert(fresh)
+                };
+                layer.push((0..self.relation.digits as u8).map(branch).collect());
+            }
+            if known.len() > most {
+                return Ok(None);
+            }
+            branches = vec![BTreeMap::new(); known.len()];
+            known.into_iter().for_each(|(ways, index)| branches[index] = ways);
+            forks.push(layer);
+        }
+        let count = |ways: BTreeMap<Node, BigInt>| {
+            ways.into_iter().filter(|way| self.relation.accepts(way.0)).map(|way| way.1).sum()
+        };
+        Ok(Some(Spread { forks, counts: branches.into_iter().map(count).collect() }))
+    }
+
     /// Counts the solutions and sums `Σ coefficient · variable` over them, by counting paths. `None` if they are
     /// infinitely many.
     pub fn tally(&self, form: &[(Var, BigInt)]) -> Result<Option<Tally>> {
-        let (mut viable, mut length) = (Viable::default(), self.given_length());
-        for track in (0..self.tracks()).filter(|&track| self.given[track].is_none()) {
-            let Some(bound) = self.extent(track, &mut viable)?.1 else { return Ok(None) };
-            length = length.max(bound);
-        }
+        let Some(length) = self.length(&mut Viable::default())? else { return Ok(None) };
         let relation = self.relation;
         // From the end backward: the tally of the completions of each node.
         let mut tallies = vec![Tally::default(); relation.nodes()];

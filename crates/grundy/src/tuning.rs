@@ -121,7 +121,10 @@ pub const FEW_SPLITS: u64 = 256;
 pub const MANY_PARTS: usize = 500;
 /// A cell of a table takes about so much work, and a theorem that would spare the table may take as long.
 pub const CELL: u64 = 20;
-/// Automata count for so many values of a term, one by one: where a table could do it too, and where none could.
+/// A table of more cells would take hours.
+pub const HOPELESS_TABLE: u128 = 100_000_000_000;
+/// Automata count for so many values of a term, one by one: where a table could do it too, and where none could. The
+/// first is also the most branches that a tree of all the values may have in one place.
 pub const GROUPS: [usize; 2] = [1 << 10, 1 << 16];
 /// A query with at most so many tuples is run through sooner than a theorem is found.
 pub const SMALL_QUERY: u128 = 20_000;

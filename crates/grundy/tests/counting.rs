@@ -166,3 +166,19 @@ fn groups_by_a_theorem() {
         assert!(matches!(by(&builtin("nim"), "true", to, "G(n - 1) % 2"), Err(Error::Input(_))), "{to}");
     }
 }
+
+#[test]
+fn an_automaton_counts_as_a_table_does() {
+    // No automaton follows `gcd`, which leaves the second count to a table.
+    for (name, formula, to) in
+        [("twin-two", "a != 5", "2100,2222"), ("chocolate", "true", "2100"), ("nim", "n % 3 == 1", "4200000")]
+    {
+        let (game, first) = (builtin(name), builtin(name).coordinates()[0].clone());
+        let count = |formula: &str| game.count_heaps(3, true, &query(formula, to, true, None), &ample()).unwrap();
+        let (proved, tabled) = (count(formula), count(&format!("{formula} and gcd({first}, {first} + 1) == 1")));
+        assert_eq!((proved.basis, tabled.basis, proved.count), (Basis::Theorem, Basis::Table, tabled.count), "{name}");
+    }
+    // Of three odd heaps the nim-sum is odd, and of four it is 0 once in 2^99 times.
+    let lost = |heaps| sums(&builtin("nim"), heaps, false, &query("n % 2 == 1", "2^100", false, None));
+    assert_eq!([lost(3), lost(4)], [Int::ZERO, grundy_rules::parse_number("", "2^297").unwrap()]);
+}

@@ -175,6 +175,8 @@ fn one_winning_move_is_enough() {
         solve(&rules("position n\nmove (n - k) for k in 1..n if gcd(n, k) == 1"), "10^9 + 7", 200.0).outcome,
         Outcome::N
     );
+    let prime = rules("position n\nmove (n - k) for k in 1..n if isprime(k)");
+    assert_eq!(solve(&prime, "10^9", 500.0).outcome, Outcome::N);
     // No order is found in which these moves go down.
     let doubling =
         rules("position n, m\nend if n >= 10**12 or m == 0\nmove (n + 1, m - 1)\nmove (n * m, 0) if isprime(n)");

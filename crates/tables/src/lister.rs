@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 
 use crate::batch::{EVERYWHERE, LANES, Machine, Moves, lanes_of, refuse_long_loop};
 
-/// The work of handing on one move.
-const MOVE: usize = 10;
+/// The work of handing on one move, and of a look at its value.
+const MOVE: usize = 20;
 
 /// The window of a round of listing. It grows so fast that listing the earlier moves again costs little.
 pub fn window(round: u32) -> u64 {

@@ -15,6 +15,9 @@ use crate::shape::chart::{put_in_order, symmetric};
 /// How much is listed far above every number in the question and the rules, before play is taken to climb for ever.
 const LONGEST_CLIMB: usize = 1 << 19;
 
+/// For so many rounds, only the options of a long loop that halve a coordinate are tried.
+const LEAPING_ROUNDS: u32 = 3;
+
 /// The coordinates of some independent parts, one part after another, in sorted order.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Sum {
@@ -139,6 +142,12 @@ impl Impartial for Play {
     /// The smallest options are the quickest to solve, and the end of the game is among them.
     fn likely(&self, sum: &Sum, round: u32) -> Result<(Vec<Sum>, bool)> {
         let (mut options, all) = self.list(sum, window(round))?;
+        if !all && round < LEAPING_ROUNDS {
+            // An option of about the position's own size is as hard as it is, so more of the easy ones come first.
+            let own = sum.numbers();
+            let halves = |(after, before): (&Int, &Int)| !before.is_zero() && &(after + after) <= before;
+            options.retain(|option| option.len() != own.len() || option.numbers().iter().zip(&own).any(halves));
+        }
         options.sort_by_cached_key(|option| std::cmp::Reverse(option.numbers().iter().sum::<Int>()));
         Ok((options, all))
     }

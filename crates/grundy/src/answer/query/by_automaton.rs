@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_automata::{Arithmetic, Formula, Linear, Numeration, Relation, Section, Var};
+use grundy_automata::{Arithmetic, Formula, Linear, Numeration, Relation, Section, Spread, Var};
 use grundy_rules::ir::{Compare, Cond, Node};
 use grundy_rules::{Budget, Error, Int, Result};
 use num_bigint::{BigInt, BigUint};
@@ -178,6 +178,15 @@ impl Solutions {
         let Some(groups) = groups else { return Ok(None) };
         let total = groups.iter().try_fold(Int::ZERO, |total, group| Some(&total + group.count.as_ref()?));
         if total == self.count(budget)? { Ok(Some(groups)) } else { Err(undefined()) }
+    }
+
+    /// For a grouped problem in base 2 whose term is never negative, the counts for all its values at once.
+    pub fn spread(&self, budget: &Budget) -> Result<Option<Spread>> {
+        let Some((relation, form)) = self.summed.as_ref().filter(|_| self.numeration == Numeration::binary()) else {
+            return Ok(None);
+        };
+        let Some((above, _)) = form.terms().iter().find(|(_, sign)| sign.is_positive()) else { return Ok(None) };
+        self.within(budget, |arithmetic| self.section(relation, arithmetic).spread(*above, tuning::GROUPS[0]))
     }
 
     pub fn each(&self, skip: &Int, budget: &Budget, visit: Visit) -> Result<()> {

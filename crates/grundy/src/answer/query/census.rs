@@ -1,78 +1,22 @@
-//! How many positions have each Grundy value: by a period, by a theorem or from a table, whichever serves.
+//! How many positions have each Grundy value, where the values may be far too many to list.
 
-use std::ops::ControlFlow;
+use grundy_automata::Spread;
+use grundy_rules::{Budget, Int, Result};
+use num_bigint::BigInt;
 
-use grundy_heaps::{Pattern, ProvedPeriod, Sequence};
-use grundy_rules::bounds::Bounds;
-use grundy_rules::eval::Evaluator;
-use grundy_rules::ir::{Compare, Cond, Measure, Node, Term};
-use grundy_rules::{Budget, Error, Int, Limit, Remedy, Result};
-use grundy_tables::{Kind, Sink};
-
-use super::by_automaton::Solutions;
-use super::by_table;
-use super::problem::{Basis, Problem};
-use crate::search::Study;
-use crate::{Game, tuning};
-
-/// The number of positions of each value.
+/// The number of positions of each value: in `counts` and `runs` together, or else in `tree`.
 #[derive(Clone, Default)]
 pub struct Census {
-    counts: Vec<Int>,
+    pub counts: Vec<Int>,
     /// Each adds a position for every `step`-th value from the first to the last.
-    runs: Vec<(Int, Int)>,
+    pub runs: Vec<(Int, Int)>,
     pub step: u64,
+    /// By the bits of the value.
+    pub tree: Option<Spread>,
 }
 
 impl Census {
-    /// Of the positions that meet a condition on the coordinates, which must bound them.
-    pub fn take(game: &Game, formula: &Cond, budget: &Budget) -> Result<(Census, Basis)> {
-        let (rules, mut census) = (game.rules(), Census::default());
-        let query = grundy_rules::Query {
-            variables: rules.coordinates.iter().cloned().zip(0..).collect(),
-            positional: true,
-            formula: formula.clone(),
-            term: Some(Term::Measure(Measure::Grundy, (0..rules.dimension()).map(Term::Var).collect())),
-        };
-        let problem = Problem { is_grouped: true, ..Problem::of(rules, query) };
-        let unbounded = || Error::input("the heaps need a bound").advise(Remedy::Bound);
-        let highs = problem.highs().into_iter().collect::<Option<Vec<Int>>>().ok_or_else(unbounded)?;
-        let (mut study, lows, cells) =
-            (Study::of(game, budget), corner(formula, highs.len()), problem.cells().unwrap_or(0));
-        if cells > tuning::SMALL_POSITION {
-            if let Some(lows) = &lows
-                && let Some(basis) = census.by_sequence(&mut study, &lows[0], &highs[0], budget)?
-            {
-                return Ok((census, basis));
-            }
-            let table = u64::try_from(cells).unwrap_or(u64::MAX).saturating_mul(tuning::CELL);
-            let own = budget.share(0.3).with_work(table.clamp(tuning::GLANCE, 20 * tuning::FIRST_PROOF));
-            if (study.searcher.heap.is_some() || study.well_founded(None, &own)?.is_ok())
-                && let Ok(solutions) = Solutions::new(&mut study, &problem, &own)?
-                && let Some(groups) = solutions.groups(&problem, budget)?
-            {
-                for group in groups {
-                    census.add(&group.value, &group.count.unwrap_or_default(), budget)?;
-                }
-                return Ok((census, Basis::Theorem));
-            }
-        }
-        if Node::Cond(formula).asks_game() {
-            let mut added = Ok(());
-            by_table::each(&mut study, &problem, budget, &mut |_, value| {
-                added = census.add(value, &Int::ONE, budget);
-                if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?;
-            return added.map(|()| (census, Basis::Table));
-        }
-        let to: Vec<u64> = highs.iter().map(|high| high.to_u64().unwrap_or(u64::MAX).min(1 << 62)).collect();
-        let takes_all = lows.is_some_and(|lows| lows.iter().all(Int::is_zero)) && problem.denial.suspects.is_some();
-        let mut counter = Counter { filter: Some(formula).filter(|_| !takes_all), counts: Vec::new(), budget };
-        game.stream_table(&to, Kind::Grundy, budget, &mut counter)?;
-        Ok((Census { counts: counter.counts.into_iter().map(Int::from).collect(), ..census }, Basis::Table))
-    }
-
-    fn add(&mut self, value: &Int, count: &Int, budget: &Budget) -> Result<()> {
+    pub fn add(&mut self, value: &Int, count: &Int, budget: &Budget) -> Result<()> {
         let value = value.to_u64().unwrap_or(u64::MAX);
         budget.fits(u128::from(value) * 64)?;
         self.counts.resize(self.counts.len().max(value as usize + 1), Int::ZERO);
@@ -80,49 +24,11 @@ impl Census {
         Ok(())
     }
 
-    /// Counts the heaps from `low` to `high` of a take-and-break game, whose sequence grows until it reaches them or
-    /// proves a period. `None` if the game is of another kind, or other methods should have their turn.
-    fn by_sequence(&mut self, study: &mut Study, low: &Int, high: &Int, budget: &Budget) -> Result<Option<Basis>> {
-        let splits = study.game.splits();
-        let Some(heap) = &mut study.searcher.heap else { return Ok(None) };
-        let len = high.to_u64().map_or(Sequence::LONGEST, |high| high.min(Sequence::LONGEST as u64 - 1) as usize + 1);
-        match heap.advance(len, &if splits { budget.clone() } else { budget.share(0.2) }) {
-            Err(Error::Limit(limit)) if limit != Limit::Cancelled && !splits => return Ok(None),
-            other => other?,
-        }
-        let low = low.clone().max(heap.sequence().rules().least.into());
-        if let Some(proved) = heap.proved() {
-            return self.by_period(proved, &low, high, budget).map(|()| Some(Basis::Theorem));
-        } else if *high >= len.into() {
-            return Ok(None);
-        }
-        let skipped = low.to_u64().map_or(len, |low| low as usize);
-        let mut values = heap.sequence().values().iter().take(len).skip(skipped);
-        values.try_for_each(|value| self.add(&value.into(), &Int::ONE, budget)).map(|()| Some(Basis::Table))
-    }
-
-    fn by_period(&mut self, proved: &ProvedPeriod, low: &Int, high: &Int, budget: &Budget) -> Result<()> {
-        let Pattern { preperiod, period, saltus } = proved.pattern();
-        let turns = |heap: Int| heap.div_mod(&period.into()).unwrap_or_default().0;
-        self.step = saltus;
-        for (heap, value) in (0..).zip(proved.values().iter().map(Int::from)) {
-            // The heap stands for those so many periods on as lie within the bounds.
-            let first = (-&turns(&Int::from(heap) - low)).max(Int::ZERO);
-            let last = turns(high - &heap.into());
-            let last = if heap < preperiod { last.min(Int::ZERO) } else { last };
-            if first > last {
-                continue;
-            } else if saltus == 0 || heap < preperiod {
-                self.add(&value, &(last - first + Int::ONE), budget)?;
-            } else {
-                self.runs.push((&value + &(first * saltus.into()), value + last * saltus.into()));
-            }
-        }
-        Ok(())
-    }
-
     /// How many positions there are.
     pub fn total(&self) -> Int {
+        if let Some(tree) = &self.tree {
+            return weights(tree)[0][0].clone().into();
+        }
         let length =
             |(first, last): &(Int, Int)| (last - first).div_mod(&self.step.into()).unwrap_or_default().0 + Int::ONE;
         self.runs.iter().map(length).fold(self.counts.iter().sum(), |total: Int, length| total + length)
@@ -130,6 +36,14 @@ impl Census {
 
     /// No value is larger.
     pub fn highest(&self) -> Int {
+        if let Some(tree) = &self.tree {
+            let (mut branch, mut highest) = (0, Int::ZERO);
+            for (forks, below) in tree.forks.iter().zip(&weights(tree)[1..]) {
+                let bit = usize::from(below[forks[branch][1]].bits() > 0);
+                (branch, highest) = (forks[branch][bit], &highest + &highest + bit.into());
+            }
+            return highest;
+        }
         self.runs.iter().map(|run| run.1.clone()).fold(self.early().into(), Int::max)
     }
 
@@ -138,9 +52,12 @@ impl Census {
         self.counts.len().saturating_sub(1) as u64
     }
 
-    /// What a block of values has in common with every other that has the same counts: its start, or within all the
-    /// runs the residue of that. `None` if the block is empty.
+    /// What a block of values has in common with every other that has the same counts: its branch, its start, or within
+    /// all the runs the residue of that. `None` if the block is empty.
     pub fn first_alike(&self, start: &Int, size: &Int) -> Option<(bool, Int)> {
+        if let Some(tree) = &self.tree {
+            return branch(tree, start, size.bits() - 1).map(|branch| (true, branch.into()));
+        }
         let (end, is_late) = (start + size, *start >= self.counts.len().into());
         if is_late && self.runs.iter().all(|(first, last)| end <= *first || last < start) {
             return None;
@@ -154,6 +71,11 @@ impl Census {
 
     /// The counts of so many values from `start` on.
     pub fn block(&self, start: &Int, size: usize) -> Vec<Int> {
+        if let Some(tree) = &self.tree {
+            let count =
+                |value: usize| branch(tree, &(start + &value.into()), 0).map(|end| tree.counts[end].clone().into());
+            return (0..size).map(|value| count(value).unwrap_or_default()).collect();
+        }
         let skipped = start.to_u64().map_or(usize::MAX, |start| start as usize);
         let mut block: Vec<Int> = self.counts.iter().skip(skipped).take(size).cloned().collect();
         block.resize(size, Int::ZERO);
@@ -169,49 +91,20 @@ impl Census {
     }
 }
 
-/// The least corner of the box, if the condition does nothing but compare coordinates with constants.
-fn corner(formula: &Cond, dimension: usize) -> Option<Vec<Int>> {
-    let is_wall = |cond: &Cond| match cond {
-        Cond::Compare(op, Term::Var(_), Term::Const(_)) | Cond::Compare(op, Term::Const(_), Term::Var(_)) => {
-            *op != Compare::Ne
-        }
-        _ => false,
-    };
-    let mut bounds = Bounds::naturals(dimension);
-    let is_box = formula.conjuncts().iter().all(is_wall) && bounds.assume(formula, true);
-    is_box.then(|| (0..dimension).map(|slot| bounds.get(slot).low).collect())?
+/// The branch that holds the `2^low` values from `start` on, or all the values of the tree if they are fewer.
+fn branch(tree: &Spread, start: &Int, low: u64) -> Option<usize> {
+    let (start, height) = (start.to_big(), tree.forks.len() as u64);
+    let bits = (low..height).rev().map(|place| usize::from(start.bit(place)));
+    (start.bits() <= height).then(|| tree.forks.iter().zip(bits).fold(0, |branch, (forks, bit)| forks[branch][bit]))
 }
 
-/// Counts the values of a table.
-struct Counter<'a> {
-    filter: Option<&'a Cond>,
-    counts: Vec<u64>,
-    budget: &'a Budget,
-}
-
-impl Sink for Counter<'_> {
-    fn begin(&mut self, _: &[u64], _: u32) -> Result<()> {
-        Ok(())
+/// For each place of the tree and then for its end, how many positions each branch holds.
+fn weights(tree: &Spread) -> Vec<Vec<BigInt>> {
+    let mut weights = vec![tree.counts.clone()];
+    for forks in tree.forks.iter().rev() {
+        let below = &weights[weights.len() - 1];
+        weights.push(forks.iter().map(|fork| &below[fork[0]] + &below[fork[1]]).collect());
     }
-
-    fn run(&mut self, first: &[u64], values: &[u32]) -> Result<()> {
-        let tuple: Vec<Int> = first.iter().map(|&coordinate| coordinate.into()).collect();
-        let (mut evaluator, inner) = (Evaluator::new(&tuple, self.budget), first.len() - 1);
-        for (coordinate, &value) in (first[inner]..).zip(values).filter(|own| *own.1 != Self::NO_POSITION) {
-            if let Some(filter) = self.filter {
-                evaluator.set(inner, coordinate.into());
-                let place =
-                    |evaluator: &Evaluator| format!("(at {})", grundy_rules::show_position(&evaluator.env[..=inner]));
-                if !evaluator.holds(filter).map_err(|error| error.context(&place(&evaluator)))? {
-                    continue;
-                }
-            }
-            if value as usize >= self.counts.len() {
-                self.budget.fits(u128::from(value) * 64)?;
-                self.counts.resize(value as usize + 1, 0);
-            }
-            self.counts[value as usize] += 1;
-        }
-        Ok(())
-    }
+    weights.reverse();
+    weights
 }

@@ -9,6 +9,7 @@ mod listing;
 mod multisets;
 mod problem;
 mod spectrum;
+mod taking;
 
 pub use listing::Listing;
 pub use problem::{Basis, Count, Group, Query};

@@ -167,8 +167,9 @@ impl<'a> Sum<'a> {
             best.truncate(most);
         };
         for (done, part) in sure.into_iter().chain(doubtful).enumerate() {
-            let is_enough = best.len() >= most || !best.is_empty() && budget.spent() > tuning::GLANCE;
-            if done >= tuning::MANY_PARTS && is_enough || !best.is_empty() && budget.spent() > tuning::LISTING[1] / 2 {
+            let is_many = done >= tuning::MANY_PARTS;
+            let patience = if is_many || most <= 2 { tuning::GLANCE } else { tuning::LISTING[1] / 2 };
+            if is_many && best.len() >= most || !best.is_empty() && budget.spent() > patience {
                 exhaustive = false;
                 break;
             }
