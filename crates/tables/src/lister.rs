@@ -99,12 +99,17 @@ impl Lister {
     /// Visits the moves whose loop variables are among the first or last `window` values of their intervals; some may
     /// come twice. Returns the length of the longest interval met, so no move was left out unless that exceeds two windows.
     pub fn each(&mut self, position: &[Int], window: u64, visit: Visit) -> Result<u64> {
+        self.each_sought(position, window, None, visit)
+    }
+
+    /// Likewise, but it may pass over a move whose largest coordinate, or 0 if it leaves none, is not in the sorted list.
+    pub fn each_sought(&mut self, position: &[Int], window: u64, sought: Option<&[i64]>, visit: Visit) -> Result<u64> {
         if self.game.irregularity().is_some() {
             return self.each_interpreted(position, window, visit);
         }
         (self.machine.window, self.machine.longest) = (window, 0);
         if let Some(small) = position.iter().map(Int::to_i64).collect::<Option<SmallVec<[i64; 8]>>>()
-            && self.each_small(&small, visit)?
+            && self.each_small(&small, sought, visit)?
         {
             return Ok(self.machine.longest);
         }
@@ -141,7 +146,7 @@ impl Lister {
     }
 
     /// Returns false after a fault.
-    fn each_small(&mut self, position: &[i64], visit: Visit) -> Result<bool> {
+    fn each_small(&mut self, position: &[i64], sought: Option<&[i64]>, visit: Visit) -> Result<bool> {
         let Lister { game, rules, machine, checker, columns, numbers, .. } = self;
         (machine.fault, checker.fault) = (false, false);
         machine.stand(position);
@@ -154,6 +159,13 @@ impl Lister {
                 for (column, term) in columns.iter_mut().zip(names.iter().chain(moves.parts.iter().flatten())) {
                     let values = machine.values(term, live);
                     column[..values.len()].copy_from_slice(values);
+                }
+                if let Some(sought) = sought {
+                    let largest = |lane: usize| {
+                        columns[names.len()..].iter().fold(0, |largest, column| column[lane].max(largest))
+                    };
+                    let lanes = lanes_of(live).filter(|&lane| sought.binary_search(&largest(lane)).is_ok());
+                    live = lanes.fold(0, |mask, lane| mask | 1 << lane);
                 }
                 for part in columns[names.len()..].chunks(position.len()) {
                     for lane in lanes_of(live) {

@@ -32,12 +32,14 @@ pub fn moves(
     let mut ways = aim.to_u64().map_or(Ok(Vec::new()), |aim| ways(sequence, heap, aim, most, budget))?;
     // The loops of a rule most likely count what is taken, or one of the heaps.
     let near = ways.iter().map(|(take, smaller)| take + smaller).max().unwrap_or(0) + 8;
+    let mut larger: Vec<i64> = ways.iter().map(|(take, smaller)| (heap - take - smaller) as i64).collect();
+    larger.sort_unstable();
     let mut moves = Vec::new();
     for window in [near, u64::MAX] {
         if ways.is_empty() {
             break;
         }
-        lister.each(position, window, &mut |found| {
+        lister.each_sought(position, window, Some(&larger), &mut |found| {
             let sizes = found.numbers.iter().filter_map(Int::to_u64);
             let (total, larger) = sizes.fold((0, 0), |(total, larger), size| (total + size, size.max(larger)));
             if let Ok(index) = ways.binary_search(&(heap - total, total - larger)) {
