@@ -73,7 +73,6 @@ def main() -> None:
     """Runs everything."""
     build()
     print("| question | time | peak memory |\n| --- | --: | --: |")
-    nim(200_000, min(2, 12 * nim(20_000, 2).seconds))
     largest = row("Grundy's game at 20,000", ["solve", "grundy", "20000"], "value is 113.", 1)
     heaps = "\n".join(map(str, range(19_001, 20_001)))
     row("a batch of its 1,000 heaps up to 20,000", ["solve", "grundy", "-"], "(20000) is N", 2 * largest.seconds, heaps)
@@ -88,6 +87,8 @@ def main() -> None:
     for path in sorted((ROOT / "games" / "problems").glob("*.game")):
         if asked := re.search(r"# Asked: grundy (.*)\n# Answer: (.*)", path.read_text(encoding="utf-8")):
             row(f"`problems/{path.name}`", shlex.split(asked[1]), f"count: {asked[2]} ", 60)
+    # These come last, since their input swells this process, whose size every later child would show.
+    nim(200_000, min(2, 12 * nim(20_000, 2).seconds))
     if misses:
         sys.exit("missed:\n" + "\n".join(misses))
 

@@ -212,9 +212,8 @@ def test_counts_of_won_sums_and_by_value():
 
 def test_a_loop_of_questions_shares_its_work():
     game = grundy.load("wythoff")
-    with pytest.raises(grundy.LimitError):
-        game.solve(10**30, 10**30, memory_limit=20_000)
-    first = game.solve(10**30, 10**30)
-    # The theorem that could not be proved in so little memory is now at hand.
-    assert game.solve(10**30, 10**30, memory_limit=20_000) == first
+    assert grundy.load("wythoff").solve(2500, 2400).basis == "theorem"
+    searched = game.solve(2500, 2400, method="search")
+    # What the search found is still at hand, so no theorem is needed.
+    assert game.solve(2500, 2400) == searched
     assert game.solve(3, 4).grundy == 2

@@ -171,7 +171,7 @@ fn groups_by_a_theorem() {
 fn an_automaton_counts_as_a_table_does() {
     // No automaton follows `gcd`, which leaves the second count to a table.
     for (name, formula, to) in
-        [("twin-two", "a != 5", "2100,2222"), ("chocolate", "true", "4000"), ("nim", "n % 3 == 1", "4200000")]
+        [("twin-two", "a != 5", "2100,2222"), ("nim-3", "a <= b + c", "170"), ("nim", "n % 3 == 1", "4200000")]
     {
         let (game, first) = (builtin(name), builtin(name).coordinates()[0].clone());
         let count = |formula: &str| game.count_heaps(3, true, &query(formula, to, true, None), &ample()).unwrap();

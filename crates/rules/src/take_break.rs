@@ -52,7 +52,7 @@ impl TakeBreak {
     pub fn of(game: &Game) -> Option<TakeBreak> {
         if game.dimension() != 1
             || game.irregularity().is_some()
-            || !cases::outside(game)?.iter().all(|case| Region::of(case).is_some_and(|r| r.is_empty(0)))
+            || !cases::outside(game)?.into_iter().all(|case| Region::of(case).is_some_and(|r| r.is_empty(0)))
         {
             return None;
         }
@@ -89,7 +89,7 @@ fn family(mut case: Case) -> Option<Option<Family>> {
             other => case.atoms.push(other),
         }
     }
-    let region = Region::of(&case)?;
+    let region = Region::of(case)?;
     if region.is_empty(parts) {
         return Some(None);
     }
@@ -135,8 +135,8 @@ struct Region {
 }
 
 impl Region {
-    fn of(case: &Case) -> Option<Region> {
-        let mut atoms = case.atoms.clone();
+    fn of(case: Case) -> Option<Region> {
+        let mut atoms = case.atoms;
         for variable in (slot(0)..VARIABLES).rev() {
             atoms = cases::eliminate(atoms, variable)?;
         }

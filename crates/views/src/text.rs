@@ -35,7 +35,7 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
         );
         match &proof.formula {
             Some(text) => lines.extend([formula(text), format!("This holds for every position, by {automaton}.")]),
-            None => lines.push(format!("\nNo short formula was found. For every position, they are given by {automaton}\n(--export dot draws it).")),
+            None => lines.push(format!("\nNo short formula was found. For every position, they are given by {automaton}\n(the dot export draws it).")),
         }
     } else if let Some(text) = &proof.formula {
         lines.extend([formula(text), "This holds for every position, by cases in polynomial arithmetic.".to_owned()]);

@@ -62,7 +62,8 @@ impl<A: Atom<Weight = W>, W: Clone + Default + PartialEq + From<i64>> Weighted<A
     pub fn plus(&self, factor: impl Borrow<W>, other: &Self) -> Self {
         let (factor, zero) = (factor.borrow(), W::default());
         let exact = || {
-            let mut terms = self.terms.clone();
+            let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
+            terms.extend_from_slice(&self.terms);
             for (atom, weight) in &other.terms {
                 match terms.iter_mut().find(|known| known.0 == *atom) {
                     Some(known) => known.1 = A::sum(&known.1, factor, weight, false)?,
@@ -70,7 +71,9 @@ impl<A: Atom<Weight = W>, W: Clone + Default + PartialEq + From<i64>> Weighted<A
                 }
             }
             terms.retain(|term| term.1 != zero);
-            terms.sort_by_key(|term| term.0.rank());
+            if !self.terms.is_empty() && !other.terms.is_empty() {
+                terms.sort_by_key(|term| term.0.rank());
+            }
             Some(Weighted { terms, constant: A::sum(&self.constant, factor, &other.constant, true)? })
         };
         exact().unwrap_or_else(|| A::overflow(self, factor, other))
@@ -111,7 +114,8 @@ impl<A: Atom<Weight = W>, W: Clone + Default + PartialEq + From<i64>> Weighted<A
 
     /// With 0 in the place of a variable.
     pub fn without(&self, index: usize) -> Self {
-        self.replace(&A::variable(index), &Self::default())
+        let terms = self.terms.iter().filter(|term| term.0 != A::variable(index)).cloned().collect();
+        Weighted { terms, constant: self.constant.clone() }
     }
 }
 

@@ -68,8 +68,9 @@ fn both(a: &[Vec<Atom>], b: &[Vec<Atom>]) -> Option<Union> {
     if a.len() * b.len() > CASES || longest(a) + longest(b) > ATOMS {
         return None;
     }
-    let joined = a.iter().flat_map(|a| b.iter().map(move |b| [&a[..], b].concat()));
-    Some(joined.filter(|atoms| atoms.iter().all(|atom| atom.decided() != Some(false))).collect())
+    let pairs = a.iter().flat_map(|a| b.iter().map(move |b| a.iter().chain(b)));
+    let possible = pairs.filter(|atoms| atoms.clone().all(|atom| atom.decided() != Some(false)));
+    Some(possible.map(|atoms| atoms.filter(|atom| atom.decided().is_none()).cloned().collect()).collect())
 }
 
 fn either(unions: impl IntoIterator<Item = Option<Union>>) -> Option<Union> {
@@ -143,7 +144,8 @@ fn linear(term: &Term) -> Option<Linear> {
 fn sums(a: &[Piece], b: &[Piece]) -> Option<Vec<Piece>> {
     let sum = |a: &Piece, b: &Piece| {
         // `x // d + y` is `(x + d * y) // d`.
-        let numerator = a.numerator.times(Int::from(b.divisor)).plus(Int::from(a.divisor), &b.numerator);
+        let (fraction, whole) = if b.divisor == 1 { (a, b) } else { (b, a) };
+        let numerator = fraction.numerator.plus(Int::from(fraction.divisor), &whole.numerator);
         let divisor = (a.divisor == 1 || b.divisor == 1).then(|| a.divisor * b.divisor)?;
         Some(Piece { when: both(&a.when, &b.when)?, numerator, divisor })
     };
@@ -252,17 +254,20 @@ pub fn of(game: &Game, rule: &Rule) -> Option<Vec<Case>> {
 }
 
 /// Atoms without `variable` that hold just where the given ones hold for some integer value of it.
-pub fn eliminate(atoms: Vec<Atom>, variable: usize) -> Option<Vec<Atom>> {
-    let (using, mut kept): (Vec<Atom>, Vec<Atom>) = atoms.into_iter().partition(|atom| atom.term().uses(variable));
+pub fn eliminate(mut kept: Vec<Atom>, variable: usize) -> Option<Vec<Atom>> {
+    let using: Vec<Atom> = kept.extract_if(.., |atom| atom.term().uses(variable)).collect();
     let equations = using.iter().filter(|atom| matches!(atom, Zero(_))).map(Atom::term);
     if let Some(equation) = equations.min_by_key(|term| term.weight(variable).abs()) {
-        // The equation reads `factor * variable + rest == 0`. Each atom is multiplied by `factor`.
+        // Each atom is multiplied by `factor`, so that a multiple of the equation cancels the variable.
         let weight = small(&equation.weight(variable))?;
-        let (factor, rest) = (weight.abs(), equation.without(variable).times(Int::from(weight.signum())));
-        kept.extend((factor > 1).then(|| Multiple(rest.clone(), factor)));
-        for atom in &using {
-            let term = atom.term().without(variable).times(Int::from(factor));
-            let term = term.plus(-&atom.term().weight(variable), &rest);
+        let factor = weight.abs();
+        kept.extend((factor > 1).then(|| Multiple(equation.without(variable), factor)));
+        for atom in using.iter().filter(|atom| !std::ptr::eq(atom.term(), equation)) {
+            let scaled = (factor > 1).then(|| atom.term().times(Int::from(factor)));
+            let term = scaled
+                .as_ref()
+                .unwrap_or(atom.term())
+                .plus(atom.term().weight(variable) * (-weight.signum()).into(), equation);
             kept.push(match atom {
                 AtLeastZero(_) => AtLeastZero(term),
                 Zero(_) => Zero(term),

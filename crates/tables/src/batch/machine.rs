@@ -6,32 +6,14 @@ use grundy_rules::ir::{Binary, Binder, Compare, Cond, Range, Slot, Term};
 use grundy_rules::{Budget, Int, Limit, Result};
 use rustc_hash::FxHashMap;
 
+use super::lanes::{LANES, Places, first_lanes, lanes_of};
 use super::numbers::{self, Factors};
 use crate::grid::Grid;
-
-/// Values in a batch.
-pub const LANES: usize = 64;
 
 /// The interval that leaves nothing out.
 pub const EVERYWHERE: (i64, i64) = (i64::MIN, i64::MAX);
 
 type Lanes = [i64; LANES];
-
-/// The mask of the first `count` lanes.
-#[inline]
-fn first_lanes(count: usize) -> u64 {
-    if count >= LANES { u64::MAX } else { (1 << count) - 1 }
-}
-
-/// The lanes of a mask.
-#[inline]
-pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}
 
 /// A term's values.
 #[derive(Clone, Copy)]
@@ -40,33 +22,6 @@ enum Shape {
     Ramp(i64, i64),
     /// In the register that was asked for.
     Held,
-}
-
-/// Where a batch of tuples lies in a grid.
-#[derive(Clone)]
-pub struct Places {
-    /// The lanes whose tuple is in the grid.
-    pub inside: u64,
-    /// The lanes whose tuple consists of naturals, but is not in the grid.
-    pub beyond: u64,
-    /// The index of each tuple inside.
-    pub index: [usize; LANES],
-}
-
-impl Default for Places {
-    fn default() -> Self {
-        Places { inside: 0, beyond: 0, index: [0; LANES] }
-    }
-}
-
-impl Places {
-    /// Visits each lane inside, and its index.
-    #[inline(always)]
-    pub fn each(&self, mut visit: impl FnMut(usize, usize)) {
-        let unbroken = self.inside.trailing_ones() as usize;
-        self.index[..unbroken].iter().enumerate().for_each(|(lane, &index)| visit(lane, index));
-        lanes_of(self.inside & !first_lanes(unbroken)).for_each(|lane| visit(lane, self.index[lane]));
-    }
 }
 
 /// Variables' values, one of which may vary from lane to lane.

@@ -4,10 +4,12 @@
 //! the reference interpreter, which either has the exact answer or words the error.
 
 mod cuts;
+mod lanes;
 mod machine;
 mod moves;
 mod numbers;
 mod stretch;
 
-pub use machine::{EVERYWHERE, LANES, Machine, Places, lanes_of};
+pub use lanes::{LANES, Places, lanes_of};
+pub use machine::{EVERYWHERE, Machine};
 pub use moves::{Moves, refuse_long_loop};

@@ -21,7 +21,6 @@ pub fn binary(op: Binary, a: i64, b: i64) -> Option<i64> {
         Binary::Xor => Some(a ^ b),
         Binary::Min => Some(a.min(b)),
         Binary::Max => Some(a.max(b)),
-        Binary::Pow if (0..64).contains(&b) => a.checked_pow(b as u32),
         _ => exact(op, a, b),
     }
 }
@@ -31,6 +30,8 @@ fn exact(op: Binary, a: i64, b: i64) -> Option<i64> {
     // A power that is sure to overflow is not worth working out.
     if op == Binary::Pow && b > 63 && a.unsigned_abs() > 1 {
         return None;
+    } else if op == Binary::Pow && (0..64).contains(&b) {
+        return a.checked_pow(b as u32);
     }
     op.apply(&a.into(), &b.into()).ok()?.to_i64()
 }
