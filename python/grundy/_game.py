@@ -27,7 +27,7 @@ Bounds: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
 Numeration: TypeAlias = str | int | None
 Names: TypeAlias = str | Iterable[str]
 Settings: TypeAlias = list[tuple[str, str]]
-Question: TypeAlias = tuple[str, list[str], list[int]]
+Question: TypeAlias = tuple[str, list[str], list[int], int | None]
 Corner: TypeAlias = list[int]
 Solutions: TypeAlias = list[Solution]
 
@@ -40,9 +40,9 @@ def _corner(to: tuple[Bounds, ...]) -> Corner:
     return [bound("a bound", each) for some in to for each in arguments.items(some)]
 
 
-def _question(where: str, variables: Names, to: Bounds) -> Question:
+def _question(where: str, variables: Names, to: Bounds, heaps: int | None = None) -> Question:
     names = [name.strip() for some in texts("`variables`", variables) for name in some.split(",")]
-    return where, names, [natural("a bound", each) for each in arguments.items(to)]
+    return where, names, [natural("a bound", each) for each in arguments.items(to)], optional_bound("`heaps`", heaps)
 
 
 class Game:
@@ -87,6 +87,12 @@ class Game:
         return tuple(self._about["coordinates"])
 
     @property
+    def list_name(self) -> str | None:
+        """The name of the list that follows the coordinates, in a game on any number of heaps."""
+        name = self._about.get("list")
+        return None if name is None else str(name)
+
+    @property
     def misere(self) -> bool:
         """Whether the player who cannot move wins."""
         return bool(self._about["misere"])
@@ -107,6 +113,10 @@ class Game:
         Its first coordinates are the params, so `prove` and `check` speak of every game of the family.
         """
         return Game.__new__(Game)._adopt(self._native.family([*params], given))
+
+    def with_length(self, heaps: int) -> Game:
+        """The ordinary game in which the list has this many heaps; those of a multiset may be empty."""
+        return Game.__new__(Game)._adopt(self._native.with_length(bound("`heaps`", heaps)))
 
     def solve(
         self,
@@ -204,15 +214,21 @@ class Game:
         found = self._in(numeration).period(optional_bound("`to`", to), checkpoint, certificate, allowed)
         return Period._read(json.loads(found))
 
-    def table(self, *to: Bounds, show: Show | None = None, **limits: Unpack[Limits]) -> NDArray[np.unsignedinteger]:
+    def table(
+        self, *to: Bounds, show: Show | None = None, heaps: int | None = None, **limits: Unpack[Limits]
+    ) -> NDArray[np.unsignedinteger]:
         """The values of all positions up to `to`, inclusive: one bound for all coordinates, or one for each.
 
         The largest number of the array's type marks a tuple that is no position. As outcomes, P is 0 and N is 1.
         With `show="cold"` the array has a row for each P-position instead.
+        A game with a list needs its number of `heaps`, and has a row for each position, which ends with the value.
         """
         # Imported late, or it would be most of the time of a short `grundy` command.
         import numpy as np
 
+        if heaps is not None:
+            numbers, width = self._native.table_of_lists(bound("`heaps`", heaps), _corner(to), show, budget(limits, 3600))
+            return np.array(numbers, dtype=np.uint64).reshape(-1, width)
         return np.asarray(self._native.table(_corner(to), show, budget(limits, 3600)))
 
     def explain(self, *to: Bounds, show: Show | None = None, **limits: Unpack[Limits]) -> str:
@@ -225,6 +241,7 @@ class Game:
         *,
         variables: Names = (),
         to: Bounds = (),
+        heaps: int | None = None,
         skip: int = 0,
         limit: int | None = None,
         numeration: Numeration = None,
@@ -232,9 +249,9 @@ class Game:
     ) -> Listing:
         """The positions that satisfy a formula, or the values of its `variables`, after the first `skip` of them.
 
-        Of infinitely many, 100 are given unless `limit` says otherwise.
+        Of infinitely many, 100 are given unless `limit` says otherwise. A game with a list needs its number of `heaps`.
         """
-        question, most = _question(where, variables, to), optional_bound("`limit`", limit)
+        question, most = _question(where, variables, to, heaps), optional_bound("`limit`", limit)
         about, rows = self._in(numeration).listing(question, natural("`skip`", skip), most, budget(limits, 60))
         return Listing._read(json.loads(about), rows)
 
@@ -256,13 +273,14 @@ class Game:
         """Counts what `list` would give, in all and `by` the value of an expression, and adds up `sum` over it.
 
         With `heaps`, it counts the lost sums of so many of those positions instead, or the `won` ones.
+        In a game with a list, `heaps` is its length, and all the solutions count if the question asks who wins.
         """
         question = _question(where, variables, to)
         if heaps is None and (unordered or won):
             raise InputError(f"`{'unordered' if unordered else 'won'}` needs `heaps`")
-        if heaps is not None and by is not None:
+        if heaps is not None and by is not None and self.list_name is None:
             raise InputError("`by` does not apply with `heaps`")
-        if heaps is not None and (sum is not None or question[1]):
+        if heaps is not None and (sum is not None or question[1]) and self.list_name is None:
             raise InputError("`sum` and `variables` do not apply with `heaps`")
         modulus = None if mod is None else natural("`mod`", mod)
         sums = None if heaps is None else (bound("`heaps`", heaps), unordered, won)

@@ -25,6 +25,9 @@ pub struct Options {
     /// Play misère: who cannot move wins
     #[arg(long, global = true, alias = "misère")]
     pub misere: bool,
+    /// Fix the number of heaps of a game with a list, which makes it an ordinary game
+    #[arg(long, global = true, value_name = "N")]
+    pub length: Option<usize>,
     /// Prove only in this numeration: "base 3", zeckendorf, tribonacci, "ostrowski sqrt(2)", "recurrence 3,2 from 1,4"
     #[arg(long, global = true, value_name = "NAME")]
     pub numeration: Option<String>,
@@ -84,6 +87,7 @@ impl Context {
     /// Opens a game, and says how a code was read.
     pub fn game(&self, spec: &str) -> Result<Game> {
         let game = Game::open(spec, &self.settings())?.with_numeration(self.options.numeration.as_deref())?;
+        let game = self.options.length.map_or(Ok(game.clone()), |heaps| game.with_length(heaps))?;
         game.reading().into_iter().for_each(note);
         if Path::new(spec).is_file() {
             self.claim(Path::new(spec), "the rules")?;

@@ -9,6 +9,8 @@ const DELIMITERS: [u8; 4] = *b"\t;, ";
 
 pub struct Rows<'a> {
     coordinates: &'a [String],
+    /// The rows of lists differ in length, so they have no header.
+    has_list: bool,
     readers: [Reader; 4],
     header: Option<Header>,
 }
@@ -24,7 +26,7 @@ struct Header {
 impl<'a> Rows<'a> {
     pub fn new(game: &'a Game) -> Self {
         let readers = DELIMITERS.map(|delimiter| ReaderBuilder::new().delimiter(delimiter).build());
-        Rows { coordinates: game.coordinates(), readers, header: None }
+        Rows { coordinates: game.coordinates(), has_list: game.list_name().is_some(), readers, header: None }
     }
 
     /// The position on a line, as it would be typed. `None` for a header, and for a line that holds nothing.
@@ -38,6 +40,7 @@ impl<'a> Rows<'a> {
             |delimiter: &u8| line.split('"').step_by(2).any(|text| text.as_bytes().contains(delimiter));
         let delimiter = DELIMITERS.iter().position(outside_quotes).unwrap_or(2);
         if line.contains(char::is_alphabetic)
+            && !self.has_list
             && let Ok(cells) = self.cells(line, delimiter)
         {
             let columns: Option<Vec<usize>> = self.coordinates.iter().map(|name| column(&cells, name)).collect();

@@ -9,7 +9,7 @@ use grundy_rules::{Budget, Cause, Error, Position, Remedy, Result, Settings, cod
 
 use crate::catalogue;
 
-/// An impartial game on tuples of natural numbers. Cloning is cheap.
+/// An impartial game on tuples or lists of natural numbers. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Game {
     rules: Arc<grundy_rules::Game>,
@@ -110,7 +110,7 @@ impl Game {
         &self.rules.source.text
     }
 
-    /// The names of the coordinates.
+    /// The names of the coordinates. A list, if there is one, follows them.
     pub fn coordinates(&self) -> &[String] {
         &self.rules.coordinates
     }

@@ -86,6 +86,19 @@ pub const PARAM_MODULI: [i64; 2] = [4, 12];
 /// A guess is refuted at params that were not tabulated so many times before the search gives up.
 pub const FAMILY_GUESSES: usize = 4;
 
+// Lists.
+
+/// A list with at most so many below it is searched sooner than a theorem is found.
+pub const FEW_LISTS: f64 = 10_000.0;
+/// A claim is tested on lists up to this total, as far as this much work goes. There are a million multisets by then.
+pub const TESTED_TOTAL: u64 = 48;
+pub const LIST_TEST: u64 = 2000 * MS;
+/// An ordered list may have any number of empty heaps, so only those up to this length are tested, or shown.
+pub const TESTED_HEAPS: usize = 6;
+pub const SHOWN_HEAPS: usize = 3;
+/// So many positions are read at a glance.
+pub const FIRST_LISTS: usize = 12;
+
 // Answers.
 
 /// The work for what only adorns an answer: first positions, a Grundy value, the facts behind a counterexample.

@@ -43,14 +43,14 @@ impl Typed {
     }
 }
 
-/// A formula, its variables, and their bounds.
+/// A formula, its variables, their bounds, and the number of heaps of a list.
 #[derive(FromPyObject)]
-struct Question(String, Vec<String>, Vec<BigInt>);
+struct Question(String, Vec<String>, Vec<BigInt>, Option<u64>);
 
 impl Question {
     fn query(self) -> Query {
         let mut query = Query::new(&self.0);
-        (query.variables, query.to) = (self.1, integers(&self.2));
+        (query.variables, query.to, query.heaps) = (self.1, integers(&self.2), self.3);
         query
     }
 }
@@ -129,6 +129,10 @@ impl Game {
         call(py, Budget::default(), |_| self.0.family(&params, given).map(Game::of))
     }
 
+    fn with_length(&self, py: Python, heaps: usize) -> PyResult<Game> {
+        call(py, Budget::default(), |_| self.0.with_length(heaps).map(Game::of))
+    }
+
     fn other_reading(&self, position: &str) -> Option<String> {
         self.0.rules().other_reading(position, &Budget::default())
     }
@@ -143,6 +147,7 @@ impl Game {
             "family": game.given(),
             "rules": game.source(),
             "coordinates": game.coordinates(),
+            "list": game.list_name(),
             "misere": game.is_misere(),
             "params": game.params().into_iter().collect::<Value>(),
             "settings": {"set": rules.settings.set.iter().cloned().collect::<Value>(), "misere": rules.settings.misere},
@@ -223,6 +228,30 @@ impl Game {
         call(py, limits.budget(), |budget| match self.shown(show)? {
             Show::Values(kind) => self.0.table(&to, kind, budget)?.into_array(budget).map(Array::of_table),
             Show::Cold => Ok(Array::of_points(&self.0.cold(&to, budget)?, self.0.coordinates().len())),
+        })
+    }
+
+    /// The numbers of all the rows, and how many each has.
+    fn table_of_lists(
+        &self,
+        py: Python,
+        heaps: u64,
+        to: Vec<u64>,
+        show: Option<&str>,
+        limits: &Limits,
+    ) -> PyResult<(Vec<u64>, usize)> {
+        call(py, limits.budget(), |budget| {
+            let kind = if let Show::Values(kind) = self.shown(show)? { Some(kind) } else { None };
+            let mut numbers = Vec::new();
+            let fits = |numbers: &Vec<u64>| budget.fits(numbers.len() as u128 * NUMBER_BYTES / 4);
+            self.0.table_of_lists(heaps, &to, kind.unwrap_or(Kind::Outcome), budget, &mut |position, value| {
+                if kind.is_some() || value == 0 {
+                    numbers.extend(position.iter().filter_map(Int::to_u64).chain(kind.map(|_| value)));
+                }
+                if fits(&numbers).is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            fits(&numbers)?;
+            Ok((numbers, self.0.coordinates().len() + heaps as usize + usize::from(kind.is_some())))
         })
     }
 

@@ -47,7 +47,7 @@ pub use draft::Draft;
 pub use error::{Diagnostic, Error, Result, Source, Span, clipped, nearest};
 pub use game::{Claim, Family, Game, Move, Position, Query, Rule, Settings, Spread, show_position, show_sum};
 pub use int::Int;
-pub use list::{How, List, ListRule, Step};
+pub use list::{How, List, ListRule, Step, surplus};
 pub use remedy::{Argument, Cause, Remedy};
 pub use surd::Surd;
 pub use text::{decode, unmarked};

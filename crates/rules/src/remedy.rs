@@ -46,6 +46,8 @@ pub enum Remedy {
     Builtins,
     /// The same of a fixed number of heaps, in place of a list.
     Length,
+    /// A number of heaps, and a largest heap.
+    Heaps,
 }
 
 impl fmt::Display for Remedy {
@@ -62,6 +64,7 @@ impl fmt::Display for Remedy {
             Remedy::Corner(corner) => return write!(f, "every position lies within the box up to {corner:?}"),
             Remedy::Modulus => "ask for it modulo a number",
             Remedy::OneThread => "try one thread",
+            Remedy::Heaps => "give a number of heaps and a largest heap",
             Remedy::Length => "fix the number of heaps",
             Remedy::Builtins => "see the list of built-in games",
         })

@@ -23,6 +23,7 @@ mod grid;
 mod kind;
 mod leaper;
 mod lister;
+pub mod lists;
 mod one_heap;
 mod pages;
 mod play;

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use crate::engine::Request;
 use crate::grid::volume;
 use crate::leaper::Leaper;
+use crate::lists::ListSearch;
 use crate::play::Explorer;
 use crate::reach::leap;
 use crate::shape::chart;
@@ -44,6 +45,8 @@ struct Shelf {
 /// Solves positions of one game, remembering what it has found.
 pub struct Solver {
     explorer: Explorer,
+    /// In a game with a list, this does all the work.
+    lists: Option<ListSearch>,
     budget: Budget,
     shelves: [Shelf; 3],
     /// Once the rules are analysed, the groups of coordinates that are put in order before a table is asked.
@@ -55,8 +58,10 @@ pub struct Solver {
 impl Solver {
     /// A solver that knows nothing yet.
     pub fn new(game: &Game, budget: &Budget) -> Solver {
+        let explorer = Explorer::new(game, budget);
         Solver {
-            explorer: Explorer::new(game, budget),
+            lists: game.list.is_some().then(|| ListSearch::new(explorer.game(), budget)),
+            explorer,
             budget: budget.clone(),
             shelves: Default::default(),
             groups: None,
@@ -68,17 +73,21 @@ impl Solver {
     pub fn set_budget(&mut self, budget: &Budget) {
         self.budget = budget.clone();
         self.explorer.set_budget(budget);
+        self.lists.iter_mut().for_each(|lists| lists.set_budget(budget));
     }
 
     /// Lets the search for an outcome stop at the first winning move although play is not known to end. What it finds
     /// is a strategy that wins in finitely many moves, but a cycle or an error off its path goes unseen.
     pub fn hasten(&mut self, hasty: bool) {
         self.explorer.hasten(hasty);
+        self.lists.iter_mut().for_each(|lists| lists.hasten(hasty));
     }
 
     /// The value of a position, if it is at hand.
     pub fn known(&self, kind: Kind, position: &[Int]) -> Option<u64> {
-        if Explorer::needs_sums(self.explorer.game(), kind, 1) {
+        if let Some(lists) = &self.lists {
+            return lists.known(kind, position);
+        } else if Explorer::needs_sums(self.explorer.game(), kind, 1) {
             return None;
         }
         let tuple: Option<SmallVec<[u64; 8]>> = position.iter().map(Int::to_u64).collect();
@@ -116,7 +125,7 @@ impl Solver {
 
     fn is_position(&self, tuple: &[Int]) -> Result<bool> {
         let game = self.explorer.game();
-        Ok(tuple.len() == game.dimension() && game.is_position(tuple, &self.budget)?)
+        Ok((tuple.len() == game.dimension() || game.list.is_some()) && game.is_position(tuple, &self.budget)?)
     }
 
     fn value(&mut self, kind: Kind, parts: &[Position]) -> Result<u64> {
@@ -124,6 +133,9 @@ impl Solver {
             if !self.is_position(part)? {
                 return Err(Error::input(format!("{} is not a position of this game", show_position(part))));
             }
+        }
+        if let Some(lists) = &mut self.lists {
+            return lists.value(kind, parts);
         }
         let by_sums = Explorer::needs_sums(self.explorer.game(), kind, parts.len());
         let Some(part) = parts.first().filter(|_| !by_sums) else {

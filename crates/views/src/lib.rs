@@ -5,6 +5,7 @@ pub mod export;
 mod extras;
 mod grid;
 pub mod json;
+pub mod lists;
 mod markup;
 pub mod period;
 pub mod plot;

@@ -8,6 +8,7 @@ use grundy_rules::{show_position, show_sum};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::lists;
 use crate::words::{STRONG, assignments, outcome, title};
 
 /// A sum of more parts is not written out.
@@ -24,32 +25,37 @@ enum Change {
 fn changes(game: &Game, from: &Position, found: &WinningMove, left: &[Position]) -> Option<Vec<Option<Change>>> {
     let budget = Budget::default();
     // The copies of a symmetric rule share its label, so the right one is told by where it leads.
-    game.rules().rules.iter().filter(|rule| rule.label == found.rule).find_map(|rule| {
-        let mut evaluator = Evaluator::new(from, &budget);
-        rule.variables().zip(&found.with).for_each(|((_, slot), (_, value))| evaluator.set(slot, value.clone()));
-        let mut value = |term: &Term| evaluator.number(term).ok();
-        rule.parts.iter().flatten().map(&mut value).eq(left.iter().flatten().cloned().map(Some)).then_some(())?;
-        let by_divisors = rule.loops.iter().any(|binder| matches!(binder.range, Range::Divisors(_)));
-        let change = |slot: usize| match (&rule.parts[..], rule.parts.first().map(|part| &part[slot])) {
-            ([_], Some(Term::Binary(Binary::Div, a, b))) if **a == Term::Var(slot) => {
-                Some(Change::Scale("divide", value(b)?))
-            }
-            ([_], Some(Term::Binary(Binary::Mul, a, b))) if [a, b].iter().any(|own| ***own == Term::Var(slot)) => {
-                Some(Change::Scale("multiply", value(if **a == Term::Var(slot) { b } else { a })?))
-            }
-            (parts @ [_, ..], _)
-                if by_divisors && parts.iter().all(|part| Linear::of(&part[slot]).weight(slot) == 0) =>
-            {
-                Some(Change::Replace)
-            }
-            _ => None,
-        };
-        Some((0..from.len()).map(change).collect())
-    })
+    game.rules().rules.iter().filter(|rule| rule.label == found.rule && game.rules().irregularity().is_none()).find_map(
+        |rule| {
+            let mut evaluator = Evaluator::new(from, &budget);
+            rule.variables().zip(&found.with).for_each(|((_, slot), (_, value))| evaluator.set(slot, value.clone()));
+            let mut value = |term: &Term| evaluator.number(term).ok();
+            rule.parts.iter().flatten().map(&mut value).eq(left.iter().flatten().cloned().map(Some)).then_some(())?;
+            let by_divisors = rule.loops.iter().any(|binder| matches!(binder.range, Range::Divisors(_)));
+            let change = |slot: usize| match (&rule.parts[..], rule.parts.first().map(|part| &part[slot])) {
+                ([_], Some(Term::Binary(Binary::Div, a, b))) if **a == Term::Var(slot) => {
+                    Some(Change::Scale("divide", value(b)?))
+                }
+                ([_], Some(Term::Binary(Binary::Mul, a, b))) if [a, b].iter().any(|own| ***own == Term::Var(slot)) => {
+                    Some(Change::Scale("multiply", value(if **a == Term::Var(slot) { b } else { a })?))
+                }
+                (parts @ [_, ..], _)
+                    if by_divisors && parts.iter().all(|part| Linear::of(&part[slot]).weight(slot) == 0) =>
+                {
+                    Some(Change::Replace)
+                }
+                _ => None,
+            };
+            Some((0..from.len()).map(change).collect())
+        },
+    )
 }
 
 /// What a move does, in words: `take 13`, `take 2 from b`, `take 3 from a and b`, `divide by 5`.
 fn action(game: &Game, from: &Position, found: &WinningMove, parts: &[Position]) -> Option<String> {
+    if game.list_name().is_some() {
+        return lists::action(game.rules(), from, parts.first()?);
+    }
     let changes = changes(game, from, found, parts).unwrap_or_default();
     if let [Some(Change::Replace)] = changes[..] {
         return Some("replace it".to_owned());
@@ -92,6 +98,7 @@ pub fn winning_move(game: &Game, position: &[Position], found: &WinningMove) -> 
         format!("play rule {}{with}", found.rule)
     });
     match position.len() {
+        _ if from.len() > lists::LONG_LIST => what,
         1 => format!("{what}, reaching {}", show_sum(&found.to)),
         ..=LONG_SUM => format!("in {}, {what}, reaching {}", show_position(from), show_sum(&found.to)),
         _ => format!("in {}, part {}, {what}, leaving {}", show_position(from), found.part + 1, show_sum(left)),
@@ -101,6 +108,7 @@ pub fn winning_move(game: &Game, position: &[Position], found: &WinningMove) -> 
 /// The sum, or of a long one the ends.
 fn glimpse(parts: &[Position]) -> String {
     match parts.len() {
+        1 => lists::glimpse(&parts[0]),
         ..=LONG_SUM => show_sum(parts),
         count => format!("{} + … + {} ({count} parts)", show_sum(&parts[..3]), show_position(&parts[count - 1])),
     }

@@ -75,7 +75,7 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
 
 /// A fact about a position, as play.
 pub fn evidence(game: &Game, fact: &Evidence) -> String {
-    let position = show_position(&fact.position);
+    let position = crate::lists::glimpse(&fact.position);
     let measures = [("Grundy value", &fact.grundy), ("remoteness", &fact.remoteness)];
     let measures: Vec<String> =
         measures.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
@@ -97,6 +97,11 @@ pub fn finding(game: &Game, finding: &Finding) -> String {
     let mut lines =
         vec![format!("{} {STRONG}{}{STRONG:#}: {}", verdict(finding.verdict), finding.label, finding.claim)];
     match (&finding.counterexample, finding.tested_to) {
+        (Some(values), _) if values.iter().any(|(name, _)| name.ends_with(']')) => {
+            let position: Vec<Int> = values.iter().map(|(_, value)| value.clone()).collect();
+            lines.push(format!("least counterexample: {}", crate::lists::glimpse(&position)));
+            lines.extend(finding.evidence.iter().map(|fact| evidence(game, fact)));
+        }
         (Some(values), _) => {
             lines.extend((!values.is_empty()).then(|| format!("least counterexample: {}", assignments(values))));
             lines.extend(finding.evidence.iter().map(|fact| evidence(game, fact)));

@@ -40,6 +40,12 @@ const HELP: &str = "Give a move in one of three ways:
 In a sum, start with `in (5),` to pick the part; with single heaps, `take 3 from 5` does too.
 Other commands: hint, moves, undo, history, rules, help, quit.";
 
+const HELP_ON_LISTS: &str = "Give a move in one of three ways:
+  by the amount taken       take 3 from 5, take 3 from heaps[0]
+  by rule                   LABEL a=2 b=3, rule 1 a=5 k=3
+  by the position reached   to 2 4, (2, 4), ()
+Other commands: hint, moves, undo, history, rules, help, quit.";
+
 struct Sitting<'a> {
     context: &'a Context,
     game: &'a Game,
@@ -56,7 +62,12 @@ impl Play {
             "{} from {}. A position is ({}), and who cannot move {}. Type `help` to see how to move.",
             text::title(&game),
             show_sum(&start),
-            game.coordinates().join(", "),
+            game.coordinates()
+                .iter()
+                .cloned()
+                .chain(game.list_name().map(|list| format!("{list}...")))
+                .collect::<Vec<_>>()
+                .join(", "),
             if game.is_misere() { "wins" } else { "loses" },
         ))?;
         let winner = sitting.run()?;
@@ -154,6 +165,7 @@ impl Sitting<'_> {
         let (game, position) = (self.game, self.play.position().to_vec());
         let words = |found: &Move| text::winning_move(game, &position, found);
         let answer = match typed.to_lowercase().as_str() {
+            "help" | "?" if game.list_name().is_some() => HELP_ON_LISTS.to_owned(),
             "help" | "?" => HELP.to_owned(),
             "rules" => game.source().trim_end().to_owned(),
             "hint" => {

@@ -52,6 +52,9 @@ impl Question {
 pub struct List {
     #[command(flatten)]
     question: Question,
+    /// In a game with a list, its number of heaps; those of a multiset may be empty
+    #[arg(long, value_name = "K", value_parser = bound)]
+    heaps: Option<u64>,
     /// Stop after N [default: all, or 100 of infinitely many]
     #[arg(long, value_name = "N", value_parser = bound)]
     limit: Option<u64>,
@@ -72,7 +75,9 @@ impl List {
             return Err(grundy::Error::input("--nth counts from 1").into());
         }
         let asked = self.limit.or(self.nth.as_ref().map(|_| 1));
-        let mut listing = game.list(&self.question.query(), asked.is_some(), &budget)?;
+        let mut query = self.question.query();
+        query.heaps = self.heaps;
+        let mut listing = game.list(&query, asked.is_some(), &budget)?;
         let infinite = listing.is_infinite(&budget)?;
         let limit = asked.or(infinite.then_some(GLIMPSE));
         if self.destination.is_on_screen() {
@@ -124,8 +129,9 @@ pub struct Count {
     /// Give the counts and the sum modulo M
     #[arg(long = "mod", value_name = "M", value_parser = number)]
     modulus: Option<Int>,
-    /// Count the lost sums of K heaps or other positions, each within --to and satisfying --where
-    #[arg(long, value_name = "K", value_parser = bound, conflicts_with_all = ["sum", "by", "variables"])]
+    /// Count the lost sums of K heaps or other positions, each within --to and satisfying --where; in a game with a
+    /// list, its number of heaps
+    #[arg(long, value_name = "K", value_parser = bound, conflicts_with = "variables")]
     heaps: Option<u64>,
     /// With --heaps: the order of the heaps does not matter
     #[arg(long, requires = "heaps")]

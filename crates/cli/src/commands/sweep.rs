@@ -38,6 +38,11 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, context: &Context) -> Result {
+        if context.options.length.is_some() {
+            return Err(
+                grundy::Error::input("a sweep takes no --length; write the game with a fixed number of heaps").into()
+            );
+        }
         context.spare();
         let (options, ClaimFlags { claim, only, to }) = (&context.options, self.claims);
         let mut plan = Plan::new(Task::choose(self.run.as_deref(), self.goal.goal(), only, claim, to)?);

@@ -21,6 +21,9 @@ pub struct Table {
     /// The largest value of every coordinate, or of each in turn
     #[arg(long, required = true, value_name = "N[,M…]", value_delimiter = ',', value_parser = bound)]
     to: Vec<u64>,
+    /// In a game with a list, its number of heaps; those of a multiset may be empty
+    #[arg(long, value_name = "K", value_parser = bound, conflicts_with = "explain")]
+    heaps: Option<u64>,
     /// What to show; `cold` lists only the P-positions [default: grundy, or outcome where that is not offered]
     #[arg(long, value_parser = ["grundy", "outcome", "remoteness", "cold"])]
     show: Option<String>,
@@ -34,7 +37,10 @@ pub struct Table {
 impl Table {
     pub fn run(self, context: &Context) -> Result {
         let game = context.game(&self.game)?;
-        let to = game.corner(&self.to)?;
+        if self.heaps.is_some() && game.list_name().is_none() {
+            return Err(Error::input(format!("{} has no list, so a table of it takes no --heaps", game.name())).into());
+        }
+        let to = if self.heaps.is_some() { self.to.clone() } else { game.corner(&self.to)? };
         let kind = match self.show.as_deref() {
             Some("remoteness") => Kind::Remoteness,
             Some("grundy") if !game.rules().offers_grundy() => {
@@ -51,7 +57,11 @@ impl Table {
             note(&game.explain_table(&to, kind, &budget)?.to_string());
         }
         let on_screen = self.destination.is_on_screen();
-        if self.show.as_deref() == Some("cold") {
+        if let Some(heaps) = self.heaps {
+            context.clear_progress();
+            let kind = Some(kind).filter(|_| self.show.as_deref() != Some("cold"));
+            grundy_views::lists::write_table(out.writer(), format, &game, (heaps, &to), kind, &budget)??;
+        } else if self.show.as_deref() == Some("cold") {
             let cold = game.cold(&to, &budget)?;
             context.clear_progress();
             write_points(out.writer(), format, game.coordinates(), &cold, &budget)??;

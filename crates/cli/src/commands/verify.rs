@@ -23,7 +23,9 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self, context: &Context) -> Result {
-        if self.game.is_none() && (context.options.misere || !context.options.set.is_empty()) {
+        if self.game.is_none()
+            && (context.options.misere || context.options.length.is_some() || !context.options.set.is_empty())
+        {
             let error = Error::input("a certificate carries its own params and play convention");
             return Err(error.help("`--set` and `--misere` apply to the game named with `--game`").into());
         }

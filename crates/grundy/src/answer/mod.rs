@@ -2,6 +2,7 @@
 
 pub mod check;
 mod family;
+mod lists;
 pub mod period;
 pub mod play;
 pub mod prove;

@@ -63,7 +63,7 @@ impl Proof {
     /// where it is no higher than the level asked for. `None` if nothing was proved.
     pub fn grundy(&self, position: &[Int]) -> Option<Int> {
         let theorem = self.theorem.as_ref()?;
-        let fits = position.len() == theorem.game().dimension() && !position.iter().any(Int::is_negative);
+        let fits = position.len() == theorem.game().dimension() || theorem.game().list.is_some();
         let is_position = fits && theorem.game().is_position(position, &Budget::default()) == Ok(true);
         is_position.then(|| theorem.value(position, &Budget::default()).ok()?).flatten()
     }
@@ -86,7 +86,6 @@ impl Game {
     /// when the tables no longer fit the memory limit.
     pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
         let (game, goal) = (self.rules(), options.goal);
-        game.require_tuples("a proof")?;
         if goal != Goal::Outcomes && !game.offers_grundy() {
             return Err(Error::input("Grundy values are not offered under misère play when moves split")
                 .because(Cause::NoGrundy));
@@ -131,6 +130,9 @@ impl Game {
                 (proof.states, proof.numeration) =
                     proof.automaton().map(|(relation, numeration)| (relation.states(), numeration.to_string())).unzip();
             }
+            Err(setback) if game.list.is_some() => {
+                (proof.reason, proof.limit) = (Some(setback.to_string()), setback.limit())
+            }
             Err(setback) => {
                 let saved = salvage(&mut study, &request, &setback, budget)?;
                 proof.partial = saved.partial.iter().map(ToString::to_string).collect();
@@ -147,6 +149,13 @@ impl Game {
 
 /// A small table also finds most faults in the rules before any long work.
 fn first_positions(game: &grundy_rules::Game, goal: Goal, budget: &Budget) -> Result<Vec<Position>> {
+    if game.list.is_some() {
+        return super::lists::first_positions(
+            game,
+            goal.level().unwrap_or(0),
+            &budget.share(0.05).with_work(tuning::GLANCE),
+        );
+    }
     let side = [64, 64, 24, 10, 6].get(game.dimension()).copied().unwrap_or(4);
     let sample = match Sample::take(game, goal.level().or(Some(0)), side, &budget.share(0.05).with_work(tuning::GLANCE))
     {

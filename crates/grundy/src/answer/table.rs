@@ -1,6 +1,6 @@
 //! `table`: the values of every position in a box.
 
-use grundy_rules::{Budget, Error, Limit, Result};
+use grundy_rules::{Budget, Error, Limit, Remedy, Result};
 use grundy_tables::{Explanation, Kind, Points, Sink, Table};
 
 use crate::Game;
@@ -10,6 +10,10 @@ use crate::tuning;
 impl Game {
     /// The last corner of a box: one bound for each coordinate, from one for all or one for each.
     pub fn corner(&self, to: &[u64]) -> Result<Vec<u64>> {
+        if self.list_name().is_some() {
+            let error = Error::input(format!("{} has any number of heaps, so a table needs that number", self.name()));
+            return Err(error.advise(Remedy::Heaps).advise(Remedy::Length));
+        }
         match (to, self.coordinates().len()) {
             ([all], dimension) => Ok(vec![*all; dimension]),
             (each, dimension) if each.len() == dimension => Ok(each.to_vec()),

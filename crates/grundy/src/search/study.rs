@@ -162,6 +162,9 @@ impl Study {
     }
 
     fn find(&mut self, request: &Request, budget: &Budget) -> Result<Found> {
+        if self.game.list.is_some() {
+            return Ok(Err(Hindrance::Rules("any number of heaps").into()));
+        }
         let founded = match self.well_founded(request.region.as_ref(), budget)? {
             Err(Hindrance::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
             _ if !self.game.offers_grundy() => return Ok(Err(Hindrance::MisereSplits.into())),

@@ -87,3 +87,16 @@ impl ListRule {
             .chain([Node::Cond(&self.guard)])
     }
 }
+
+/// The numbers of one list that the other lacks, each as often as it is lacking, in rising order.
+pub fn surplus(own: &[Int], other: &[Int]) -> Vec<Int> {
+    let (mut own, mut other) = (own.to_vec(), other.to_vec());
+    own.sort();
+    other.sort();
+    let mut other = other.iter().peekable();
+    own.retain(|number| {
+        while other.next_if(|next| *next < number).is_some() {}
+        other.next_if(|next| *next == number).is_none()
+    });
+    own
+}

@@ -27,6 +27,7 @@ pub struct PlotOptions {
 
 /// Computes a table and draws it. Where there are more positions than pixels, each pixel sums up a bin of them.
 pub fn plot(game: &Game, options: &PlotOptions, budget: &Budget) -> Result<Figure> {
+    game.rules().require_tuples("a plot")?;
     let names = game.coordinates();
     let mut to = match options.to[..] {
         [all] => vec![all; names.len()],

@@ -35,9 +35,7 @@ impl Checker<'_> {
     pub fn check(&mut self, claim: &Claim, to: Option<u64>, budget: &Budget) -> Result<Finding> {
         let (game, study) = (self.study.game.clone(), &mut self.study);
         let claim = claim.of(&game)?;
-        game.require_tuples("a check")?;
         let _span = tracing::info_span!("claim", label = claim.label).entered();
-        let statement = Statement::new(&game, claim);
         let mut finding = Finding {
             label: claim.label.clone(),
             claim: claim.text.clone(),
@@ -49,6 +47,10 @@ impl Checker<'_> {
             game: game.clone(),
             reasoning: None,
         };
+        if game.list.is_some() && claim.positional {
+            return super::lists::check(study, claim, finding, to, budget);
+        }
+        let statement = Statement::new(&game, claim);
         let [first, full] = tuning::TEST_INSTANCES.map(|instances| statement.side(instances));
         let (full, mut test, mut setback) = (to.unwrap_or(full), Test::default(), None);
         let mut prove = |study: &mut Study, budget: Budget| {

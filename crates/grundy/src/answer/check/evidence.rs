@@ -27,7 +27,7 @@ pub struct Evidence {
 }
 
 /// So many facts are read at a glance.
-const FACTS: usize = 4;
+pub const FACTS: usize = 4;
 
 /// Evaluates parts of the claim again, to find the questions about the game that decide it.
 struct Replay<'a> {

@@ -20,11 +20,12 @@ pub struct Finding {
     /// The verdict.
     pub verdict: Verdict,
     /// If refuted: the coordinates (if the claim is made of every position) and the outer `forall` variables, with the
-    /// least sum.
+    /// least sum. Of a list, the heaps follow the coordinates as `heaps[0]`, `heaps[1]`, …, and no variable is given.
     pub counterexample: Option<Vec<(String, Int)>>,
     /// If refuted: the facts about positions that make the counterexample one.
     pub evidence: Vec<Evidence>,
-    /// If tested: there is no counterexample whose variables are all at most this.
+    /// If tested: there is no counterexample whose variables are all at most this; of lists, whose numbers add up to
+    /// at most this.
     pub tested_to: Option<u64>,
     /// How the verdict was reached, or what stood in the way of a better one.
     pub reason: String,

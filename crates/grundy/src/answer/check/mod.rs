@@ -6,6 +6,7 @@ mod checker;
 mod decide;
 mod evidence;
 mod finding;
+mod lists;
 mod statement;
 
 pub use bounded::tested_to;

@@ -1,8 +1,10 @@
 //! `play`: a game in progress, with a referee and a perfect adviser.
 
 mod automata;
+mod lists;
 mod read;
 mod referee;
+mod ruling;
 
 pub use automata::{Playbook, RuleAutomata};
 
@@ -61,7 +63,7 @@ impl Game {
             referee: Referee::new(self.rules(), budget)?,
             solver,
             search: grundy_tables::Solver::new(self.rules(), budget),
-            position: position.to_vec(),
+            position: position.iter().map(|part| self.rules().canonical(part)).collect(),
             history: Vec::new(),
         })
     }
@@ -142,7 +144,8 @@ impl Match<'_> {
 
     /// Whether people think of the first coordinate as the heap, and of the others as keeping track of the last move.
     fn is_one_heap(&self) -> bool {
-        self.game.coordinates().len() == 1 || self.game.rules().start_arity() == Some(1)
+        self.game.coordinates().len() == 1 && self.game.list_name().is_none()
+            || self.game.rules().start_arity() == Some(1)
     }
 
     /// The counters in the heaps.

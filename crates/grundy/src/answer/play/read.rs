@@ -2,7 +2,9 @@
 
 use grundy_rules::{Budget, Error, Int, Position, Result, nearest, parse_number, show_position, show_sum};
 
-use super::referee::{Ruling, Wish};
+use super::lists;
+use super::referee::Wish;
+use super::ruling::Ruling;
 use super::{Match, Move};
 
 /// An ambiguous move is answered with so many of its readings.
@@ -38,6 +40,9 @@ impl Match<'_> {
             (text, whole) = (rest[end + 1..].trim_start_matches([',', ':']), false);
         }
         let text = without("play", without("move", text));
+        if self.game.list_name().is_some() {
+            return self.decide(self.on_lists(text, &parts, whole, budget)?);
+        }
         let (word, rest) = split_word(text);
         let is_number = |text: &str| !text.starts_with('(') && parse_number("move", text).is_ok();
         let is_label = self.game.rules().rules.iter().any(|rule| rule.label == word);
@@ -61,6 +66,37 @@ impl Match<'_> {
             _ => self.by_position(text, &parts, whole, budget)?,
         };
         self.decide(rulings)
+    }
+
+    /// On a list, a move is `take 3 from 5`, a rule with any of its variables, or the position reached.
+    fn on_lists(&self, text: &str, parts: &[usize], whole: bool, budget: &Budget) -> Result<Vec<Ruling<Vec<Move>>>> {
+        let (game, (word, rest), mut rulings) = (self.game.rules(), split_word(without("rule", text)), Vec::new());
+        let is_label = game.list.iter().flat_map(|list| &list.rules).any(|rule| rule.label == word);
+        let is_amount = word == "take" && rest.starts_with(|c: char| c.is_ascii_digit());
+        for &part in parts {
+            let from = &self.position[part];
+            let describe =
+                |moves: Vec<_>| moves.into_iter().map(|found| self.describe(part, found)).collect::<Vec<Move>>();
+            let targets = if is_amount {
+                taken(game, from, rest)?
+            } else if is_label && (text.starts_with(char::is_alphabetic) || rest.contains('=')) {
+                rulings.push(by_label(game, from, (word, without("with", rest)), budget)?.map(describe));
+                continue;
+            } else if text.starts_with(char::is_alphabetic) && word != "to" {
+                return Err(Error::input(format!("`{word}` is neither a move nor a rule")));
+            } else {
+                let mut reached = self.game.position(without("to", text), budget)?;
+                let others = self.position.iter().enumerate().filter(|&(index, _)| whole && index != part);
+                let mut is_kept =
+                    |other| reached.iter().position(|own| own == other).map(|index| reached.remove(index)).is_some();
+                let stays = others.into_iter().all(|(_, other)| is_kept(other));
+                if stays && reached.len() == 1 { reached } else { Vec::new() }
+            };
+            for to in targets {
+                rulings.push(lists::leading_to(game, from, &to, budget)?.map(describe));
+            }
+        }
+        Ok(rulings)
     }
 
     fn decide(&self, rulings: Vec<Ruling<Vec<Move>>>) -> Result<Move> {
@@ -205,6 +241,59 @@ impl Match<'_> {
             }
         }
         Ok(rulings)
+    }
+}
+
+/// What `3`, `3 from 5` or `3 from heaps[1]` may leave of a list.
+fn taken(game: &grundy_rules::Game, from: &Position, text: &str) -> Result<Vec<Position>> {
+    let (amount, heap) = text.split_once(" from ").map_or((text, None), |(amount, heap)| (amount, Some(heap.trim())));
+    let (amount, mut places) = (parse_number("amount", amount)?, Vec::from_iter(game.dimension()..from.len()));
+    if let Some((_, index)) = heap.and_then(|heap| heap.strip_suffix(']')?.split_once('[')) {
+        let index = parse_number("index", index)?;
+        places.retain(|&place| index == (place - game.dimension()).into());
+    } else if let Some(size) = heap.map(|heap| parse_number("heap", heap)).transpose()? {
+        places.retain(|&place| from[place] == size);
+    }
+    places.retain(|&place| from[place] >= amount);
+    if game.list.as_ref().is_some_and(|list| list.symmetric) {
+        places.dedup_by_key(|place| &from[*place]);
+    }
+    if places.is_empty() {
+        return Err(Error::input(format!("that move is not legal: there is no such heap to take {amount} from")));
+    }
+    // More than one reading is refused anyway.
+    let less = |place: usize| [&from[..place], &[&from[place] - &amount], &from[place + 1..]].concat();
+    Ok(places.into_iter().take(4 * SHOWN).map(less).collect())
+}
+
+/// The moves on a list by the rule with this label, at which the variables that are named have their values.
+fn by_label(
+    game: &grundy_rules::Game,
+    from: &Position,
+    (label, text): (&str, &str),
+    budget: &Budget,
+) -> Result<Ruling<Vec<grundy_rules::Move>>> {
+    let text = text.split('=').map(str::trim).collect::<Vec<_>>().join("=");
+    let mut wanted = Vec::new();
+    for (place, item) in text.split([',', ' ']).filter(|item| !item.is_empty()).enumerate() {
+        let (name, number) = item.split_once('=').map_or((None, item), |(name, number)| (Some(name), number));
+        wanted.push((place, name, parse_number("move", number)?));
+    }
+    let (mut moves, all) = lists::options(game, from, budget)?;
+    moves.retain(|found| {
+        let named = game.named(found);
+        let value = |place: usize, name: Option<&str>| {
+            name.map_or(named.get(place), |name| named.iter().find(|own| own.0 == name))
+        };
+        game.label(found.rule).0 == label
+            && wanted.iter().all(|(place, name, number)| value(*place, *name).is_some_and(|own| own.1 == *number))
+    });
+    match moves.is_empty() {
+        _ if !all => {
+            Err(Error::input("at this size, give the amount taken, as in `take 3 from 5`, or the position reached"))
+        }
+        true => Ok(Err(format!("rule `{label}` has no such move from {}", show_position(from)))),
+        false => Ok(Ok(moves)),
     }
 }
 

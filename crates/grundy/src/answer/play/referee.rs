@@ -7,6 +7,7 @@ use grundy_rules::ir::{Binder, Range};
 use grundy_rules::{Budget, Error, Game, Int, Move, Position, Result, show_position, show_sum};
 
 use super::automata::Legality;
+use super::ruling::Ruling;
 
 /// The most values of the rules' variables that are tried one by one.
 const MOST_STEPS: u64 = 200_000;
@@ -23,9 +24,6 @@ pub enum Wish {
     /// Heaps with this total.
     Total(Int),
 }
-
-/// A legal move, or why there is none, in words.
-pub type Ruling<T> = std::result::Result<T, String>;
 
 pub struct Referee<'a> {
     game: &'a Game,
@@ -46,7 +44,8 @@ impl<'a> Referee<'a> {
         let zero = vec![Int::ZERO; game.dimension()];
         let mut referee = Referee { game, zero_is_dead: false, legality: None };
         // A fault in the rules at a position that play may never reach is not this match's.
-        referee.zero_is_dead = game.is_position(&zero, budget).is_ok_and(|is| is)
+        referee.zero_is_dead = game.list.is_none()
+            && game.is_position(&zero, budget).is_ok_and(|is| is)
             && referee.options(&zero, budget).is_ok_and(|(moves, _)| moves.is_empty());
         Ok(referee)
     }
@@ -64,7 +63,9 @@ impl<'a> Referee<'a> {
 
     /// Moves from the position, at least one if it has any, and whether they are all.
     pub fn options(&mut self, from: &Position, budget: &Budget) -> Result<(Vec<Move>, bool)> {
-        if let Some(moves) = self.walk(from, false, budget)? {
+        if self.game.list.is_some() {
+            return super::lists::options(self.game, from, budget);
+        } else if let Some(moves) = self.walk(from, false, budget)? {
             return Ok((moves, true));
         }
         match self.walk(from, true, budget)? {

@@ -24,6 +24,17 @@ struct Walk<'a> {
 }
 
 pub fn each(study: &mut Study, problem: &Problem, budget: &Budget, visit: Visit) -> Result<()> {
+    if let Some(last) = &problem.lists {
+        let (game, query) = (study.game.clone(), &problem.query);
+        let mut oracle = study.oracle(budget);
+        return grundy_tables::lists::each_in_box(&game, last, budget, &mut |position| {
+            let mut evaluator = game.evaluator(position, budget).asking(&mut oracle);
+            if !evaluator.holds(&query.formula)? {
+                return Ok(ControlFlow::Continue(()));
+            }
+            Ok(visit(position, &query.term.as_ref().map_or(Ok(Int::ZERO), |term| evaluator.number(term))?))
+        });
+    }
     let (game, query, highs) = (&*study.game.clone(), &problem.query, problem.highs());
     let Some(bounds) = &problem.denial.suspects else { return Ok(()) };
     let slots: Vec<Slot> = query.variables.iter().map(|(_, slot)| *slot).collect();

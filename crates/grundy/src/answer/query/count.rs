@@ -63,6 +63,7 @@ impl Game {
         let asked = &problem.query;
         let is_value = matches!(&asked.term, Some(Term::Measure(Measure::Grundy, tuple)) if is_bare(tuple));
         if is_value
+            && problem.lists.is_none()
             && asked.variables.len() == self.coordinates().len()
             && asked.positional
             && problem.cells().is_some()

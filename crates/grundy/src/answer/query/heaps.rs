@@ -4,7 +4,8 @@
 //! sums. If the character is 1 on `p` heaps and -1 on `q`, its term is `(p - q)^k` for tuples, and the coefficient of
 //! `x^k` in `(1 - x)^-p (1 + x)^-q` for multisets.
 
-use grundy_rules::{Budget, Error, Remedy, Result};
+use grundy_rules::ir::Node;
+use grundy_rules::{Argument, Budget, Error, Remedy, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
@@ -20,8 +21,14 @@ const LONGEST: u64 = 1 << 20;
 impl Game {
     /// Counts the lost sums of `heaps` positions, or the won ones if the query says so: as tuples, or if `unordered` as
     /// multisets. Each position is a solution of the query, which must be bounded and ask for no sum.
+    ///
+    /// In a game with a list, it counts the lost or won solutions with so many heaps; or all of them, if the query
+    /// itself asks who wins or for values.
     pub fn count_heaps(&self, heaps: u64, unordered: bool, query: &Query, budget: &Budget) -> Result<Count> {
         check_modulus(query.modulus.as_ref())?;
+        if self.list_name().is_some() {
+            return self.count_lists(heaps, unordered, query, budget);
+        }
         if self.is_misere() {
             return Err(Error::input(
                 "sums of heaps are counted under normal play, where the heaps' values decide them",
@@ -53,6 +60,26 @@ impl Game {
                 >> bits;
         let count: BigInt = if query.won { term(&total)? - lost } else { lost };
         Ok(Count { count: Some(reduced(count.into(), query.modulus.as_ref())), sum: None, by: None, basis })
+    }
+
+    fn count_lists(&self, heaps: u64, unordered: bool, query: &Query, budget: &Budget) -> Result<Count> {
+        let game = self.rules();
+        if unordered && game.list.as_ref().is_some_and(|list| !list.symmetric) {
+            return Err(Error::input(format!(
+                "the order of the heaps matters in {}, so they cannot be counted without it",
+                game.name
+            )));
+        }
+        let mut asks = false;
+        for (term, role) in [(&query.sum, Argument::Sum), (&query.by, Argument::By)] {
+            let read = game.parse_query_as(&query.formula, &query.variables, term.as_deref(), role)?;
+            asks |= read.term.iter().map(Node::Term).chain([Node::Cond(&read.formula)]).any(Node::asks_game);
+        }
+        let formula = match (query.won, asks) {
+            (false, true) => query.formula.clone(),
+            (won, _) => format!("({}\n) and {}", query.formula, if won { "N" } else { "P" }),
+        };
+        self.count(&Query { formula, heaps: Some(heaps), won: false, ..query.clone() }, budget)
     }
 
     /// The census of the query's solutions, or if the game is a sum of games on fewer coordinates, of each of those.

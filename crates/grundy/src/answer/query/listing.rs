@@ -8,6 +8,7 @@ use grundy_rules::{Budget, Error, Int, Limit, Remedy, Result};
 use super::by_automaton::Solutions;
 use super::by_table;
 use super::problem::{Basis, Problem, Query};
+use crate::answer::lists;
 use crate::search::Study;
 use crate::{Game, tuning};
 
@@ -23,6 +24,12 @@ impl<'a> Listing<'a> {
     /// Chooses the method. With `streams`, a table will do although the first variable has no bound.
     pub(super) fn new(game: &'a Game, problem: Problem, streams: bool, budget: &Budget) -> Result<Listing<'a>> {
         let mut study = Study::of(game, budget);
+        if let Some(last) = &problem.lists {
+            if !streams {
+                lists::require_reach(game.rules(), last)?;
+            }
+            return Ok(Listing { game: PhantomData, study, problem, automaton: None });
+        }
         let highs = problem.highs();
         let open =
             highs.iter().zip(&problem.query.variables).skip(usize::from(streams)).find(|(high, _)| high.is_none());
@@ -53,7 +60,10 @@ impl<'a> Listing<'a> {
 
     /// The names of the variables.
     pub fn columns(&self) -> Vec<String> {
-        self.problem.query.variables.iter().map(|(name, _)| name.clone()).collect()
+        match &self.problem.lists {
+            Some(last) => lists::columns(&self.study.game, last.len() - self.study.game.dimension()),
+            None => self.problem.query.variables.iter().map(|(name, _)| name.clone()).collect(),
+        }
     }
 
     /// What the list rests on.

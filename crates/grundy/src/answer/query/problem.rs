@@ -7,6 +7,7 @@ use grundy_rules::ir::{Binder, Compare, Cond, Outcome, Range, Slot, Term};
 use grundy_rules::{Argument, Error, Int, Result};
 
 use crate::answer::check::Statement;
+use crate::answer::lists;
 
 /// A question: which values satisfy a formula?
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,9 @@ pub struct Query {
     pub by: Option<String>,
     /// For a count of sums of heaps: count those that are won in place of those that are lost.
     pub won: bool,
+    /// In a game with a list: its number of heaps, of which those of a multiset may be empty. `to` is then one bound for
+    /// all, or one for each coordinate and one for the heaps.
+    pub heaps: Option<u64>,
 }
 
 impl Query {
@@ -76,6 +80,8 @@ pub struct Problem {
     pub denial: Statement,
     /// Whether the query's term is to be counted by, and not summed.
     pub is_grouped: bool,
+    /// In a game with a list, the last corner of the box that is run through.
+    pub lists: Option<Vec<u64>>,
 }
 
 pub type Visit<'v> = &'v mut dyn FnMut(&[Int]) -> ControlFlow<()>;
@@ -95,7 +101,12 @@ impl Problem {
     }
 
     fn bounded(game: &grundy_rules::Game, mut query: grundy_rules::Query, asked: &Query) -> Result<Problem> {
-        if ![0, 1, query.variables.len()].contains(&asked.to.len()) {
+        if game.list.is_some() {
+            let to: Vec<u64> = asked.to.iter().map(|to| to.to_u64().unwrap_or(u64::MAX)).collect();
+            return Ok(Problem { lists: Some(lists::corner(game, asked.heaps, &to)?), ..Problem::of(game, query) });
+        } else if asked.heaps.is_some() {
+            return Err(Error::input(format!("{} has no list, so it takes no number of heaps here", game.name)));
+        } else if ![0, 1, query.variables.len()].contains(&asked.to.len()) {
             return Err(Error::input(format!(
                 "give one bound, or one for each of the {} variables",
                 query.variables.len()
@@ -121,7 +132,7 @@ impl Problem {
             query.variables.iter().map(binder).collect(),
             query.formula.clone().negated(),
         );
-        Problem { query, denial, is_grouped: false }
+        Problem { query, denial, is_grouped: false, lists: None }
     }
 
     /// The largest value that each variable can have in a solution, where that is evident.

@@ -1,5 +1,6 @@
 //! `solve`: who wins a position, or a sum of positions of one or more games, and how.
 
+mod list;
 mod moves;
 mod part;
 mod solution;

@@ -89,6 +89,12 @@ pub fn moves(
     if let Some(theorem) = theorem {
         return Ok(Found { moves: theorem.moves(position, aim.value(), most, budget)?, exhaustive: true });
     }
+    if study.game.list.is_some() {
+        let others = if let Aim::ColdBeside(others) = aim { others } else { &[][..] };
+        let found = super::list::moves(study, position, (aim.value(), others), most, budget);
+        study.searcher.hasten(false);
+        return found.map(|(moves, exhaustive)| Found { moves, exhaustive });
+    }
     let mut lister = study.searcher.lister.take().unwrap_or_else(|| Box::new(Lister::new(&study.game, true, budget)));
     lister.set_budget(budget);
     let found = without_theorem(study, &mut lister, position, aim, most, budget);

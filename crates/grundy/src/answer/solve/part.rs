@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use grundy_rules::eval::Evaluator;
 use grundy_rules::ir::Outcome;
 use grundy_rules::{Budget, Error, Int, Limit, Position, Result};
 use grundy_tables::Kind;
@@ -116,9 +115,13 @@ pub fn value(
             other => return other,
         }
     }
+    Err(unsolved(no_search, no_theorem))
+}
+
+pub fn unsolved(no_search: Option<Limit>, no_theorem: Option<Limit>) -> Error {
     let reasons = [("by search", no_search), ("by a theorem", no_theorem)]
         .map(|(how, limit)| limit.map(|limit| format!("\n  {how}: {limit}")));
-    Err(Error::reach(format!("the position was not solved{}", reasons.into_iter().flatten().collect::<String>())))
+    Error::reach(format!("the position was not solved{}", reasons.into_iter().flatten().collect::<String>()))
 }
 
 /// In a take-and-break game, one sequence serves both methods: it grows until it reaches the heap or proves a
@@ -157,7 +160,7 @@ fn by_sequence(
     }
 }
 
-fn by_search(study: &mut Study, position: &Position, need: Need, budget: &Budget) -> Result<Value> {
+pub fn by_search(study: &mut Study, position: &Position, need: Need, budget: &Budget) -> Result<Value> {
     let searcher = &mut study.searcher;
     let of_grundy = |grundy: u64| Value { cold: grundy == 0, grundy: Some(grundy.into()), theorem: None };
     if let Some(grundy) = searcher.known(Kind::Grundy, position) {
@@ -193,10 +196,11 @@ fn glance(searcher: &mut Searcher, position: &Position, budget: &Budget) -> Resu
     Ok(None)
 }
 
-fn by_theorem(study: &mut Study, position: &Position, goal: Goal, budget: &Budget) -> Result<Value> {
+pub fn by_theorem(study: &mut Study, position: &Position, goal: Goal, budget: &Budget) -> Result<Value> {
     // With one small coordinate, the rows up to it may be regular although the game is not.
     let row = |(slot, value): (usize, &Int)| Some((slot, value.to_u64().filter(|&row| row <= tuning::HIGHEST_ROW)?));
-    let region = Region::rows(&study.game, position.iter().enumerate().filter_map(row)).filter(|_| position.len() > 1);
+    let has_rows = position.len() > 1 && study.game.list.is_none();
+    let region = has_rows.then(|| Region::rows(&study.game, position.iter().enumerate().filter_map(row))).flatten();
     let own = if region.is_some() { budget.share(0.5) } else { budget.clone() };
     let request = Request { goal, needs_proof: true, ..Request::default() };
     let mut found = study.theorem(&request, &own)?;
@@ -210,7 +214,7 @@ fn read_off(study: &Study, theorem: Arc<Theorem>, position: &Position, budget: &
     // A proved formula is evaluated far sooner than an automaton is run.
     let by_formula = match theorem.formula(None).map(|form| &form.meaning) {
         Some(Meaning::Function(term)) if theorem.period().is_none() => {
-            Evaluator::new(position, budget).number(term).ok()
+            study.game.evaluator(position, budget).number(term).ok()
         }
         _ => None,
     };

@@ -55,8 +55,7 @@ impl<'a> Sum<'a> {
             }
             let game =
                 &studies.get(*number).ok_or_else(|| Error::input(format!("there is no game number {number}")))?.game;
-            game.require_tuples("a search")?;
-            if part.len() != game.dimension() || game.parts(part, budget)?.len() != 1 {
+            if part.len() != game.dimension() && game.list.is_none() || game.parts(part, budget)?.len() != 1 {
                 return Err(Error::input(format!("a position of {} is ({})", game.name, game.coordinates.join(", "))));
             }
             distinct.push(Part { index, counts: true, value: None });
@@ -90,7 +89,9 @@ impl<'a> Sum<'a> {
             };
             self.evaluate(studies, need, options.method, budget)?
         };
-        let limit = options.limit.min((options.most_parts / position.len().max(1)).max(1));
+        // Each heap of a list is spelt out as a part is.
+        let size = |(game, part): &(usize, Position)| if studies[*game].game.list.is_some() { part.len() } else { 1 };
+        let limit = options.limit.min((options.most_parts / self.parts.iter().map(size).sum::<usize>().max(1)).max(1));
         let total = grundy.as_ref().filter(|_| by_values);
         let (mut found, exhaustive) = match cold {
             true => (Vec::new(), true),
@@ -135,7 +136,8 @@ impl<'a> Sum<'a> {
             }
             let own = &mut self.distinct[place];
             let (game, position) = &self.parts[own.index];
-            let value = own.value.insert(part::value(&mut studies[*game], position, need, method, budget)?);
+            let value = if studies[*game].game.list.is_some() { super::list::value } else { part::value };
+            let value = own.value.insert(value(&mut studies[*game], position, need, method, budget)?);
             if own.counts {
                 total = total.zip(value.grundy.as_ref()).map(|(total, own)| &total ^ own);
             }

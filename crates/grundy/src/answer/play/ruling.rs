@@ -1,0 +1,4 @@
+//! What a referee says of a move.
+
+/// A legal move, or why there is none, in words.
+pub type Ruling<T> = Result<T, String>;
