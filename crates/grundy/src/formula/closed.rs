@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use grundy_rules::Game;
 use grundy_rules::ast::{Connective, Expr, Form};
 use grundy_rules::ir::{Compare, Cond, Measure, Node, Outcome, Slot, Term};
+use grundy_rules::{Claim, Game, syntax};
 
 use crate::trees::is_bare;
 
@@ -52,10 +52,21 @@ impl ClosedForm {
     }
 
     /// `None` if the claim is of another shape.
-    pub fn of(game: &Game, expr: Expr) -> Option<Arc<ClosedForm>> {
+    fn of(game: &Game, expr: Expr) -> Option<Arc<ClosedForm>> {
         let claim = game.parse_claim("", "formula", &expr.to_string()).ok()?.formula;
         let (level, meaning) = read(&claim)?;
         Some(Arc::new(ClosedForm { expr, claim, level, meaning }))
+    }
+
+    /// Likewise for a claim that has been read.
+    pub fn of_claim(claim: &Claim) -> Option<Arc<ClosedForm>> {
+        let (level, meaning) = read(&claim.formula)?;
+        Some(Arc::new(ClosedForm {
+            expr: syntax::formula(&claim.text).ok()?,
+            claim: claim.formula.clone(),
+            level,
+            meaning,
+        }))
     }
 
     /// What [`ClosedForm::new`] makes it from, if it is a plain claim about the P-positions or the function.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_rules::bounds::Bounds;
 use grundy_rules::ir::{Binder, Cond, Range, Slot};
-use grundy_rules::{Claim, Game, syntax};
+use grundy_rules::{Claim, Game};
 
 use crate::formula::ClosedForm;
 use crate::trees::within;
@@ -24,8 +24,7 @@ pub struct Statement {
 
 impl Statement {
     pub fn new(game: &Game, claim: &Claim) -> Statement {
-        let hint = syntax::formula(&claim.text).ok().and_then(|expr| ClosedForm::of(game, expr));
-        Statement { hint, ..Statement::of(game, claim.positional, &claim.formula) }
+        Statement { hint: ClosedForm::of_claim(claim), ..Statement::of(game, claim.positional, &claim.formula) }
     }
 
     pub fn of(game: &Game, positional: bool, formula: &Cond) -> Statement {
