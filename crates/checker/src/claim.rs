@@ -1,6 +1,6 @@
 //! Settling a claim: it is made a sentence without free variables, which automata or evaluation must show to be true.
 
-use grundy_rules::eval::{Evaluator, Horizon, Oracle, Truth};
+use grundy_rules::eval::{Horizon, Oracle, Truth};
 use grundy_rules::ir::{Binder, Cond, Measure, Node, Outcome, Range, Slot, Term};
 use grundy_rules::reference::Reference;
 use grundy_rules::{Budget, Error, Game, Int, Result, limits};
@@ -8,6 +8,7 @@ use grundy_rules::{Budget, Error, Game, Int, Result, limits};
 use crate::algebra::{Closed, claim_holds};
 use crate::conditions::within;
 use crate::decide::Decider;
+use crate::folds::{Folds, follows};
 use crate::horizon;
 use crate::numeration::Numeration;
 use crate::period::Period;
@@ -33,15 +34,18 @@ pub enum Fact {
     Theorem(Box<Theorem>),
     Period(Period),
     Closed(Closed),
+    Folds(Folds),
 }
 
 pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> Result<Settled> {
     ensure(text.formula.len() <= limits::FILE_BYTES, "the formula is too long")?;
     let claim = game.parse_claim(text.label, "formula", text.formula)?;
-    ensure(
-        game.list.is_none() || !claim.positional,
-        "the claim is about every list, which this method does not reach",
-    )?;
+    let fact = |index: &usize| facts.get(index.wrapping_sub(1)).ok_or(Error::input("there is no such theorem"));
+    let facts = text.using.iter().map(fact).collect::<Result<Vec<_>>>()?;
+    if game.list.is_some() && claim.positional {
+        let counterexample = of_lists(game, &claim.formula, text, &facts, budget)?;
+        return Ok(Settled { label: claim.label, formula: claim.text, counterexample });
+    }
     let coordinate =
         |(slot, name): (Slot, &String)| Binder { slots: vec![slot], names: vec![name.clone()], range: Range::Naturals };
     let mut binders: Vec<Binder> =
@@ -72,12 +76,11 @@ pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> 
             (Cond::all(premises).substitute(&value), Some(names.zip(values.iter().cloned()).collect()))
         }
     };
-    let fact = |index: &usize| facts.get(index.wrapping_sub(1)).ok_or(Error::input("there is no such theorem"));
-    let facts = text.using.iter().map(fact).collect::<Result<Vec<_>>>()?;
     let closed = facts.iter().find_map(|fact| if let Fact::Closed(closed) = fact { Some(closed) } else { None });
     let shown = match &text.method {
         Method::Automata(numeration) => by_automata(game, &sentence, numeration, &facts, budget)?,
-        Method::Evaluation => by_evaluation(game, &sentence, &facts, budget)?,
+        Method::Evaluation => by_evaluation(game, &sentence, &[], &facts, budget)?,
+        Method::Folds => false,
         Method::Algebra(lines) if lines.is_empty() => {
             counterexample.is_none() && closed.is_some_and(|own| own.states(&claim.formula))
         }
@@ -85,6 +88,26 @@ pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> 
     };
     ensure(shown, if counterexample.is_some() { "the counterexample is none" } else { "the claim does not follow" })?;
     Ok(Settled { label: claim.label, formula: claim.text, counterexample })
+}
+
+/// A claim about every list. Its counterexample is a flat position.
+fn of_lists(
+    game: &Game,
+    claim: &Cond,
+    text: &ClaimText,
+    facts: &[&Fact],
+    budget: &Budget,
+) -> Result<Option<Vec<(String, Int)>>> {
+    match (&text.counterexample, &text.method, facts, &game.list) {
+        (None, Method::Folds, [Fact::Folds(theorem)], _) => follows(game, claim, theorem, budget).map(|()| None),
+        (Some(position), Method::Evaluation, _, Some(list)) => {
+            let fails = game.is_position(position, budget)?
+                && by_evaluation(game, &claim.clone().negated(), position, facts, budget)?;
+            let names = game.coordinates.iter().cloned().chain((0..).map(|index| format!("{}[{index}]", list.name)));
+            ensure(fails, "the counterexample is none").map(|()| Some(names.zip(position.iter().cloned()).collect()))
+        }
+        _ => Err(Error::input("the claim is about every list, which this method does not reach")),
+    }
 }
 
 fn by_automata(
@@ -110,10 +133,11 @@ fn by_automata(
     decider.is_possible([translator.cond(sentence, Mode::Must)?])
 }
 
-fn by_evaluation(game: &Game, sentence: &Cond, facts: &[&Fact], budget: &Budget) -> Result<bool> {
+/// `position` is the one that the sentence speaks of, if any.
+fn by_evaluation(game: &Game, sentence: &Cond, position: &[Int], facts: &[&Fact], budget: &Budget) -> Result<bool> {
     let mut answers = Answers { game, facts, reference: Reference::new(game, budget), budget, cut: 16 };
     while answers.cut < 1 << 26 {
-        match Evaluator::with_oracle(&[], budget, &mut answers).truth(sentence)? {
+        match game.evaluator(position, budget).asking(&mut answers).truth(sentence)? {
             Truth::Unknown => answers.cut *= 4,
             truth => return Ok(truth == Truth::True),
         }
@@ -136,6 +160,7 @@ impl Answers<'_> {
     fn known(&self, tuple: &[Int]) -> Result<Vec<(Int, bool)>> {
         let ask = |fact: &&Fact| match fact {
             Fact::Theorem(theorem) => theorem.value(tuple, self.budget).transpose(),
+            Fact::Folds(folds) => folds.value(self.game, tuple, self.budget).transpose(),
             Fact::Closed(closed) => closed.value(tuple, self.budget).transpose(),
             Fact::Period(period) => Some(Ok((period.value(&tuple[0]), true))),
         };

@@ -4,7 +4,7 @@
 //! of an automaton or of a period, and `claim` settles each claim from those. `play` gives them the moves, and
 //! `families` reads take-and-break games off the moves. Beneath them, `conditions`, `terms` and
 //! `digits` turn the language into the formulas of `formula`, which `decide` compiles with `numeration` and `dfa`.
-//! `algebra` checks the proofs that need no automata.
+//! `algebra` checks the proofs that need no automata, and `folds` those about any number of heaps.
 #![forbid(unsafe_code)]
 
 mod algebra;
@@ -15,6 +15,7 @@ mod decide;
 mod dfa;
 mod digits;
 mod families;
+mod folds;
 mod formula;
 mod horizon;
 mod numeration;
@@ -53,7 +54,7 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
     let (mut facts, mut theorems, mut claims) = (Vec::new(), Vec::new(), Vec::new());
     for block in blocks {
         let place = format!("(theorem {})", facts.len() + 1);
-        if let Some(what) = game.irregularity().filter(|_| !matches!(block, Block::Claim(_))) {
+        if let Some(what) = game.irregularity().filter(|_| !matches!(block, Block::Claim(_) | Block::Folds(..))) {
             return Err(grundy_rules::Error::input(format!(
                 "no theorem of this kind holds of a game with {what} {place}"
             )));
@@ -73,6 +74,12 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
                 let closed = algebra::Closed::check(&game, &text, budget).map_err(|error| error.context(&place))?;
                 facts.push(claim::Fact::Closed(closed));
                 theorems.push(format!("play always ends, and {}", text.formula));
+            }
+            Block::Folds(formula, ranking) => {
+                let folds =
+                    folds::Folds::check(&game, formula, &ranking, budget).map_err(|error| error.context(&place))?;
+                facts.push(claim::Fact::Folds(folds));
+                theorems.push(format!("play always ends, and for any number of heaps {formula}"));
             }
             Block::Claim(text) => {
                 let place = format!("(claim `{}`)", text.label);

@@ -24,6 +24,8 @@ pub enum Block<'a> {
     Theorem(TheoremText<'a>),
     Period(Period),
     Closed(ClosedText<'a>),
+    /// A formula and a ranking.
+    Folds(&'a str, Vec<&'a str>),
     Claim(ClaimText<'a>),
 }
 
@@ -47,6 +49,7 @@ pub struct Automaton {
 pub enum Method<'a> {
     Automata(Numeration),
     Evaluation,
+    Folds,
     /// With the lines of a refutation, or with none if the claim is the theorem's own formula.
     Algebra(Vec<&'a str>),
 }
@@ -186,6 +189,7 @@ impl<'a> Reader<'a, '_> {
             blocks.push(match self.take("period") {
                 Some(pattern) => Block::Period(self.period(pattern)?),
                 None if let Some(formula) = self.take("formula") => Block::Closed(self.closed(formula)?),
+                None if let Some(formula) = self.take("folds") => Block::Folds(formula, self.all("rank")),
                 None => Block::Theorem(self.theorem(dimension)?),
             });
         }
@@ -195,6 +199,7 @@ impl<'a> Reader<'a, '_> {
             ensure(counterexample.is_some() || self.expect("holds")?.is_empty(), "`holds` stands alone")?;
             let method = match self.expect("by")? {
                 "evaluation" => Method::Evaluation,
+                "folds" => Method::Folds,
                 "algebra" => Method::Algebra(self.steps()),
                 other => Method::Automata(numeration(
                     other.strip_prefix("automata ").ok_or(Error::input("the method is unknown"))?,

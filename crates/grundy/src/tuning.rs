@@ -98,6 +98,11 @@ pub const TESTED_HEAPS: usize = 6;
 pub const SHOWN_HEAPS: usize = 3;
 /// So many positions are read at a glance.
 pub const FIRST_LISTS: usize = 12;
+/// The largest totals of the lists that formulas are guessed from, for a multiset and for an ordered list. Each step
+/// has about four times as many lists.
+pub const LIST_TOTALS: [[u64; 3]; 2] = [[13, 18, 23], [7, 9, 11]];
+/// The summaries that are visited in search of the least list on which a claim fails, for each largest heap.
+pub const LIST_SUMMARIES: usize = 60_000;
 
 // Answers.
 

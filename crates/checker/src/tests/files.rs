@@ -63,7 +63,7 @@ fn malformed_files_are_rejected() {
         ("level 1", "level 2", "numbered"),
         ("holds", "holds mostly", "alone"),
         ("holds", "obvious", "`holds` was expected"),
-        ("by automata 2 from 1", "by authority", "`by evaluation` was expected"),
+        ("by automata 2 from 1", "by authority", "the method is unknown"),
         ("state 0 accepts", "state 0 shrugs", "malformed"),
         ("0 -> 0\n", "0 -> 0\n0 -> 0\n", "repeated"),
         ("0 -> 0\n", "0 -> 2\n", "no such"),
@@ -143,8 +143,8 @@ fn confirm(text: &str) {
                     );
                 }
             }
-            Block::Closed(stated) => {
-                let claim = game.parse_claim("", "", stated.formula).unwrap().formula;
+            Block::Closed(crate::algebra::ClosedText { formula, .. }) | Block::Folds(formula, _) => {
+                let claim = game.parse_claim("", "", formula).unwrap().formula;
                 assert!(Evaluator::with_oracle(position, &budget, &mut brute).holds(&claim).unwrap(), "{text}");
             }
             Block::Claim(stated) => {

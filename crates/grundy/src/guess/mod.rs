@@ -19,6 +19,7 @@ mod examples;
 pub mod family;
 mod features;
 mod fit;
+pub mod folds;
 mod geometric;
 mod guesser;
 mod ladder;

@@ -7,6 +7,7 @@ pub mod algebra;
 mod classes;
 mod conditions;
 mod failure;
+pub mod folds;
 mod obligations;
 mod termination;
 

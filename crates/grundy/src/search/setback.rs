@@ -28,6 +28,9 @@ pub struct Tried {
     /// How many games of a family were tabulated, and the claims that were proved of some of its params.
     pub members: usize,
     pub partial: Vec<Expr>,
+    /// The largest total of the lists that were solved, and what kept the guesses about them from a proof.
+    pub lists_to: Option<u64>,
+    pub hindrance: Option<Hindrance>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,6 +81,9 @@ impl fmt::Display for Setback {
                 write!(f, "no formula{} was proved from tables up to {to}; then ", learnt.unwrap_or_default())?;
             }
             Tried { heaps_to: Some(to), .. } => write!(f, "no period was proved from the heaps up to {to}; then ")?,
+            Tried { lists_to: Some(to), .. } => {
+                write!(f, "no formula in folds was proved from the lists of total up to {to}; then ")?
+            }
             Tried { members: members @ 1.., .. } => {
                 write!(f, "no formula for all params was proved from {members} games, and ")?
             }

@@ -30,6 +30,11 @@ pub trait ProofEvidence: Debug + Send + Sync + RefUnwindSafe {
     /// Of the moves to a P-position, or to the Grundy value `aim`, the `most` that leave the largest total.
     fn moves(&self, position: &[Int], aim: Option<&Int>, most: usize, budget: &Budget) -> Result<Vec<Move>>;
 
+    /// Whether `moves` leaves none out but those beyond `most`.
+    fn lists_every_move(&self) -> bool {
+        true
+    }
+
     /// The terms that every move lowers.
     fn ranking(&self) -> Vec<Expr>;
 

@@ -2,7 +2,9 @@
 
 mod algebraic;
 mod automatic;
+mod board;
 mod evidence;
+mod folded;
 mod periodic;
 mod statement;
 mod strategy;
@@ -10,5 +12,6 @@ mod strategy;
 pub use algebraic::Algebraic;
 pub use automatic::Automatic;
 pub use evidence::{keep_largest, numeration_text, spaced};
+pub use folded::Folded;
 pub use periodic::Periodic;
 pub use statement::Theorem;

@@ -44,6 +44,8 @@ pub enum Reasoning {
     Automata(Numeration, Option<Arc<Theorem>>),
     /// These steps refute its denial, likewise. There are none if it is the theorem's own formula.
     Algebra(Option<Arc<Theorem>>, String),
+    /// It follows from this theorem for every summary that a list can have.
+    Folds(Arc<Theorem>),
 }
 
 pub struct Decision {
@@ -66,6 +68,7 @@ impl Reasoning {
                 }
                 _ => format!("automata ({numeration})"),
             },
+            Reasoning::Folds(_) => "folds, for any number of heaps".to_owned(),
             Reasoning::Algebra(..) => "cases in polynomial arithmetic".to_owned(),
             Reasoning::Evaluation(theorems) if theorems.is_empty() => return None,
             Reasoning::Evaluation(_) => "evaluation, with a theorem for the large positions".to_owned(),

@@ -7,6 +7,7 @@ mod decide;
 mod evidence;
 mod finding;
 mod lists;
+pub mod folds;
 mod statement;
 
 pub use bounded::tested_to;

@@ -23,7 +23,8 @@ impl Game {
         let (theorem, mut draft) = (proof.theorem.as_ref()?, Draft::default());
         require_game("proof", theorem.game(), self.rules()).ok()?;
         let number = draft.theorem(theorem);
-        let method = theorem.automata().map_or("algebra\n".to_owned(), |own| by_automata(&own.numeration));
+        let other = if self.rules().list.is_some() { "folds\n" } else { "algebra\n" };
+        let method = theorem.automata().map_or(other.to_owned(), |own| by_automata(&own.numeration));
         if let Some(formula) = &proof.formula {
             draft.claim("formula", formula, None, &method, &[number]);
         }
@@ -67,6 +68,7 @@ impl Game {
                 Some(Reasoning::Algebra(theorem, steps)) => {
                     (format!("algebra\n{steps}"), theorem.iter().cloned().collect())
                 }
+                Some(Reasoning::Folds(theorem)) => ("folds\n".to_owned(), vec![theorem.clone()]),
                 Some(Reasoning::Evaluation(theorems)) => {
                     (BY_EVALUATION.to_owned(), self.shortcuts(finding, theorems, &mut study, budget)?)
                 }
@@ -171,7 +173,11 @@ impl Draft {
 
     fn finish(self, game: &Game) -> String {
         let play = if game.is_misere() { "misere" } else { "normal" };
-        let version = if self.is_new || game.given().is_some() { grundy_checker::VERSION } else { 1 };
+        let version = if self.is_new || game.given().is_some() || game.rules().irregularity().is_some() {
+            grundy_checker::VERSION
+        } else {
+            1
+        };
         let mut text = format!("grundy certificate {version}\nplay {play}\n");
         let is_set = |(name, _): &(String, String)| game.rules().settings.set.iter().any(|(set, _)| set == name);
         text.extend(game.params().into_iter().filter(is_set).map(|(name, value)| format!("set {name} = {value}\n")));

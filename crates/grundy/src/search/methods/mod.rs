@@ -12,6 +12,7 @@ macro_rules! methods {
 methods! {
     by_hint,
     by_family,
+    by_folds,
     by_period,
     by_formula,
     by_automaton,
