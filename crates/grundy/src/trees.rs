@@ -39,7 +39,10 @@ pub fn large_params(game: &Game) -> Vec<(String, Int)> {
 
 /// Whether the game is a family, or one of a family with large params. Algebra suits those better than automata do.
 pub fn is_parametric(game: &Game) -> bool {
-    !game.splits() && game.irregularity().is_none() && (game.family.is_some() || !large_params(game).is_empty())
+    !game.splits()
+        && game.list.is_none()
+        && game.irregularity().is_none()
+        && (game.family.is_some() || !large_params(game).is_empty())
 }
 
 /// A condition on the coordinates, said of a tuple.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::eval::Evaluator;
 use crate::ir::{Binder, Cond, Node, Range, Slot, Term};
-use crate::lower::Scope;
+use crate::scope::Scope;
 use crate::{Budget, Error, How, Int, List, ListRule, Result, Source, Span, Step};
 
 /// The coordinates of one position.

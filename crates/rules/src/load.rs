@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use crate::ast::{Expr, File, Form, MoveRule, Name, Positions};
 use crate::ir::{Cond, Node, Slot, Term};
-use crate::lower::{Constant, Context, Lowerer, Scope, distinct, summands};
+use crate::lower::{Context, Lowerer, distinct, summands};
 use crate::params::{self, loading_budget};
+use crate::scope::{Constant, Scope};
 use crate::{
     Argument, Cause, Claim, Error, Family, Game, Int, List, Query, Result, Rule, Settings, Source, Span, Spread, arith,
     foreign, limits, parser, show_position, statements,

@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::ast::{Expr, Form, Name};
 use crate::eval::Evaluator;
 use crate::ir::{Binder, Cond, Node, Range, Term};
-use crate::lower::{Constant, Context, Lowerer, Scope};
+use crate::lower::{Context, Lowerer};
+use crate::scope::{Constant, Scope};
 use crate::{Argument, Budget, Error, Family, Int, Limit, Result, Settings, Source, nearest, parser};
 
 /// What loading may spend on all the params' values, and again on trying the symmetry.

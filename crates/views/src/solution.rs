@@ -129,11 +129,11 @@ pub fn text(games: &[&Game], solution: &Solution) -> String {
         (0, _) => {}
         (1, false) => lines.push("The only winning move:".to_owned()),
         (_, false) => lines.push(format!("The {count} winning moves:")),
-        (1, true) if !solution.exhaustive => {
-            lines.push("A winning move (the moves are too many to try them all):".to_owned())
-        }
         (_, true) if !solution.exhaustive => {
-            lines.push(format!("{count} winning moves (the moves are too many to try them all):"))
+            let some = if count == 1 { "A winning move".to_owned() } else { format!("{count} winning moves") };
+            let is_searched = solution.basis == Method::Search;
+            let why = if is_searched { "the moves are too many to try them all" } else { "there may be others" };
+            lines.push(format!("{some} ({why}):"))
         }
         (1, true) => lines.push("The first winning move (a higher limit shows more):".to_owned()),
         (_, true) => lines.push(format!("The first {count} winning moves (a higher limit shows more):")),

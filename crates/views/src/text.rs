@@ -20,6 +20,7 @@ pub fn subject(goal: Goal) -> String {
 pub fn proof(game: &Game, proof: &Proof) -> String {
     let mut lines = vec![format!("{}: {} of {}", verdict(proof.verdict), subject(proof.goal), title(game))];
     let formula = |text: &str| format!("\n    {STRONG}{text}{STRONG:#}\n");
+    let is_list = game.rules().list.is_some();
     if let Some(pattern) = proof.period {
         lines.push(
             proof
@@ -38,7 +39,9 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
             None => lines.push(format!("\nNo short formula was found. For every position, they are given by {automaton}\n(the dot export draws it).")),
         }
     } else if let Some(text) = &proof.formula {
-        lines.extend([formula(text), "This holds for every position, by cases in polynomial arithmetic.".to_owned()]);
+        let reach =
+            if is_list { "any number of heaps, by folds" } else { "every position, by cases in polynomial arithmetic" };
+        lines.extend([formula(text), format!("This holds for {reach}.")]);
     }
     match &proof.ranking[..] {
         [] => {}
@@ -56,7 +59,8 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
         lines.push(format!("Not proved: {reason}."));
     }
     if let (Some(guess), Some(to)) = (&proof.guess, proof.tested_to) {
-        lines.extend([format!("A guess, tested on coordinates up to {to} and not proved:"), formula(guess)]);
+        let bounded = if is_list { "totals" } else { "coordinates" };
+        lines.extend([format!("A guess, tested on {bounded} up to {to} and not proved:"), formula(guess)]);
     }
     if !proof.partial.is_empty() {
         lines.push("Proved in part:".to_owned());
@@ -100,7 +104,7 @@ pub fn finding(game: &Game, finding: &Finding) -> String {
         (Some(values), _) if values.iter().any(|(name, _)| name.ends_with(']')) => {
             let position: Vec<Int> = values.iter().map(|(_, value)| value.clone()).collect();
             lines.push(format!("least counterexample: {}", crate::lists::glimpse(&position)));
-            lines.extend(finding.evidence.iter().map(|fact| evidence(game, fact)));
+            lines.extend(finding.evidence.iter().map(|fact| evidence(game, fact)).chain([finding.reason.clone()]));
         }
         (Some(values), _) => {
             lines.extend((!values.is_empty()).then(|| format!("least counterexample: {}", assignments(values))));

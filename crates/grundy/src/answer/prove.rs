@@ -45,7 +45,7 @@ pub struct Proof {
     pub partial: Vec<String>,
     /// A claim that fits the tables but is not proved.
     pub guess: Option<String>,
-    /// The guess holds wherever every coordinate is at most this.
+    /// The guess holds wherever every coordinate is at most this; of lists, where the numbers add up to at most this.
     pub tested_to: Option<u64>,
     /// Unless proved: what was tried, and what stood in the way.
     pub reason: Option<String>,
@@ -122,8 +122,11 @@ impl Game {
             Ok(theorem) => {
                 let theorem = worded(&mut study, theorem, request, budget);
                 let is_readable = |size| theorem.period().is_none() || size <= tuning::PERIOD_FORMULA;
-                let formula =
-                    theorem.formula(goal.level()).or(theorem.algebra()).filter(|form| is_readable(form.expr.size()));
+                let formula = theorem
+                    .formula(goal.level())
+                    .or(theorem.algebra())
+                    .or(theorem.formula(None).filter(|_| game.list.is_some()))
+                    .filter(|form| is_readable(form.expr.size()));
                 proof.formula = formula.map(|form| form.expr.to_string());
                 proof.ranking = theorem.ranking().iter().map(ToString::to_string).collect();
                 (proof.verdict, proof.period, proof.theorem) = (Verdict::Proved, theorem.period(), Some(theorem));
@@ -131,7 +134,13 @@ impl Game {
                     proof.automaton().map(|(relation, numeration)| (relation.states(), numeration.to_string())).unzip();
             }
             Err(setback) if game.list.is_some() => {
-                (proof.reason, proof.limit) = (Some(setback.to_string()), setback.limit())
+                (proof.reason, proof.limit) = (Some(setback.to_string()), setback.limit());
+                if let Some(guess) = setback.tried.guess.filter(|guess| guess.level == goal.level())
+                    && let Some(to) = super::check::lists::tested_to(&mut study, &guess.claim, budget)
+                {
+                    (proof.verdict, proof.guess, proof.tested_to) =
+                        (Verdict::Tested, Some(guess.expr.to_string()), Some(to));
+                }
             }
             Err(setback) => {
                 let saved = salvage(&mut study, &request, &setback, budget)?;

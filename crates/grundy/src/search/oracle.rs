@@ -44,11 +44,11 @@ impl StudyOracle<'_> {
     /// Notes the question. `None` if the tuple is no position, and otherwise whether it is large.
     fn ask(&mut self, tuple: &[Int], measure: Option<Measure>) -> Result<Option<bool>> {
         self.asked.iter_mut().filter(|asked| asked.len() < 64).for_each(|asked| asked.push((tuple.to_vec(), measure)));
-        Ok(self
-            .study
-            .game
-            .is_position(tuple, &self.budget)?
-            .then(|| tuple.iter().any(|value| *value > tuning::LARGE_COORDINATE.into())))
+        let is_large = match self.study.game.list {
+            Some(_) => tuple.iter().sum::<Int>() > tuning::TESTED_TOTAL.into(),
+            None => tuple.iter().any(|value| *value > tuning::LARGE_COORDINATE.into()),
+        };
+        Ok(self.study.game.is_position(tuple, &self.budget)?.then_some(is_large))
     }
 
     fn rely_on(&mut self, theorem: Arc<Theorem>) {

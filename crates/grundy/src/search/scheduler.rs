@@ -43,7 +43,7 @@ impl Scheduler<'_> {
             return Ok(Some(theorem));
         }
         let (mut sides, mut sizes) = (table::sides(task.game), Vec::new());
-        loop {
+        while !self.methods.is_empty() {
             let Some(proposed) = sides.next() else {
                 self.cause = Hindrance::Limit(Limit::Reach("the tables had reached their largest size".to_owned()));
                 break;

@@ -132,6 +132,9 @@ impl Study {
 
     /// The theorem with automata of the goal: its own, those of its formulas, or those of a new proof of its formula.
     pub fn with_automata(&mut self, theorem: &Theorem, request: &Request, budget: &Budget) -> Option<Arc<Theorem>> {
+        if self.game.list.is_some() {
+            return None;
+        }
         let request = Request { needs_automata: true, ..request.clone() };
         if let Some(form) = theorem.algebra() {
             let (founded, candidate) = (self.well_founded(None, budget).ok()?.ok()?, Candidate::Formula(form.clone()));
@@ -162,13 +165,16 @@ impl Study {
     }
 
     fn find(&mut self, request: &Request, budget: &Budget) -> Result<Found> {
-        if self.game.list.is_some() {
-            return Ok(Err(Hindrance::Rules("any number of heaps").into()));
-        }
-        let founded = match self.well_founded(request.region.as_ref(), budget)? {
+        // A theorem about lists has its own proof that play ends.
+        let is_list = self.game.list.is_some();
+        let founded =
+            if is_list { Err(Hindrance::Exhausted) } else { self.well_founded(request.region.as_ref(), budget)? };
+        let founded = match founded {
             Err(Hindrance::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
             _ if !self.game.offers_grundy() => return Ok(Err(Hindrance::MisereSplits.into())),
-            Err(cause) if request.needs_proof && self.searcher.heap.is_none() => return Ok(Err(cause.into())),
+            Err(cause) if request.needs_proof && self.searcher.heap.is_none() && !is_list => {
+                return Ok(Err(cause.into()));
+            }
             founded => founded,
         };
         let game = founded.as_ref().map_or(&self.game, |founded| founded.game()).clone();
@@ -177,7 +183,7 @@ impl Study {
         let numeration = request.numeration.clone().or(self.numeration.clone());
         let allows_algebra =
             is_parametric(&game) && !request.needs_automata && numeration.is_none() && request.region.is_none();
-        let top = request.goal.level().filter(|&level| !game.splits() && (level == 0 || !allows_algebra));
+        let top = request.goal.level().filter(|&level| !game.splits() && (level == 0 || !allows_algebra && !is_list));
         let below = |level| Request { goal: Goal::Value(level), needs_automata: true, ..request.clone() };
         let mut lower =
             (0..top.unwrap_or(0)).rev().find_map(|level| Some((level, self.recall(&below(level), budget)?)));
@@ -198,7 +204,8 @@ impl Study {
             let theorem = match (search(&task, &mut self.searcher, budget)?, &founded) {
                 (Ok(theorem), _) => self.keep(theorem),
                 (Err(Setback { cause: Hindrance::Exhausted, tried }), Err(cause)) => {
-                    return Ok(Err(Setback { tried, cause: cause.clone() }));
+                    let cause = tried.hindrance.clone().unwrap_or_else(|| cause.clone());
+                    return Ok(Err(Setback { tried, cause }));
                 }
                 (Err(setback), _) => return Ok(Err(setback)),
             };

@@ -32,6 +32,7 @@ impl Periodic {
     /// The theorem of the game's own sequence, if that has proved its period.
     pub fn theorem(game: &Arc<Game>, heap: &Heap) -> Option<Theorem> {
         let (rules, proved) = (heap.sequence().rules().clone(), heap.proved()?.clone());
+        let (top, strategies, namings) = (proved.values().iter().max()?, Strategies::default(), OnceLock::new());
         Some(Periodic { game: game.clone(), rules, proved, automata: None, strategies, top, namings }.stated())
     }
 

@@ -9,52 +9,11 @@ mod reals;
 pub(crate) use calls::summands;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use indexmap::IndexMap;
-
-use crate::ast::{Connective, Expr, Form, Function, Name};
+use crate::ast::{Connective, Expr, Form, Name};
 use crate::ir::{Binary, Compare, Cond, Node, Slot, Term, Unary};
-use crate::{Error, Int, Result, Source, Span, foreign, limits, nearest};
-
-/// The value of a `param`.
-#[derive(Clone, Debug)]
-pub(crate) enum Constant {
-    Number(Int),
-    Set(Vec<Vec<Int>>),
-    /// In a family: a param that ranges, or one that follows those.
-    Term(Term),
-    Terms(Vec<Vec<Term>>),
-}
-
-/// The names that a file declares.
-#[derive(Debug)]
-pub(crate) struct Scope {
-    pub source: Arc<Source>,
-    pub params: IndexMap<String, Constant>,
-    pub defs: IndexMap<String, (Name, Function)>,
-    /// As the file names them. Their slots follow those of the `free` params that range.
-    pub coordinates: Vec<String>,
-    pub free: usize,
-    /// The name of the list, and whether it is a multiset.
-    pub list: Option<(String, bool)>,
-    /// False under misère play if moves split.
-    pub offers_grundy: bool,
-    /// The nodes of all statements so far, while the file is being loaded.
-    pub nodes: Option<AtomicUsize>,
-}
-
-impl Scope {
-    /// Counts nodes towards the limit for the whole file.
-    pub fn spend(&self, nodes: usize) -> Result<()> {
-        match self.nodes.as_ref().map(|total| total.fetch_add(nodes, Ordering::Relaxed) + nodes) {
-            Some(total) if total > limits::FILE_NODES => {
-                Err(Error::input(format!("the file expands to more than {} parts", limits::FILE_NODES)))
-            }
-            _ => Ok(()),
-        }
-    }
-}
+use crate::scope::{Constant, Scope};
+use crate::{Error, Result, Source, Span, foreign, limits, nearest};
 
 /// What kind of statement an expression stands in.
 #[derive(Clone, Copy, PartialEq)]

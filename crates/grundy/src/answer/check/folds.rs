@@ -16,8 +16,8 @@ use crate::search::{Hindrance, Request, Setback, Study};
 use crate::{Goal, tuning};
 
 /// Lists of up to so many heaps of any size are tried as counterexamples, and of any number of heaps up to this size.
-const FEW_HEAPS: usize = 3;
-const SMALL_HEAP: u64 = 8;
+pub const FEW_HEAPS: usize = 3;
+pub const SMALL_HEAP: u64 = 8;
 
 /// Puts a formula in the place of `P`, `N` and `G`.
 struct Answers<'a>(&'a Meaning);

@@ -1,17 +1,18 @@
-//! Claims about every list: a test on the lists of each total in turn, so that a counterexample is a least one.
+//! Claims about every list: a proof by folds, and a test on each total in turn, which finds a least counterexample.
 
 use std::ops::ControlFlow;
 
 use grundy_rules::eval::{Oracle, Truth};
-use grundy_rules::ir::{Measure, Outcome};
+use grundy_rules::ir::{Cond, Measure, Outcome};
 use grundy_rules::{Budget, Claim, Error, Int, Limit, Position, Result};
 use grundy_tables::lists::each_of_total;
 
 use super::evidence::Evidence;
-use super::finding::Finding;
+use super::finding::{Decision, Finding, Reasoning};
+use super::folds::{FEW_HEAPS, SMALL_HEAP};
 use crate::answer::lists::columns;
 use crate::answer::solve::first_winning_move;
-use crate::search::Study;
+use crate::search::{Hindrance, Study};
 use crate::{Verdict, tuning};
 
 /// What the test has shown so far.
@@ -33,26 +34,68 @@ pub fn check(
     to: Option<u64>,
     budget: &Budget,
 ) -> Result<Finding> {
-    let mut test = Test::default();
-    let own = if to.is_some() { budget.clone() } else { budget.with_work(tuning::LIST_TEST) };
-    if let Some(position) = test.run(study, claim, to.unwrap_or(tuning::TESTED_TOTAL), &own)? {
-        return Ok(refuted(study, claim, finding, position, budget));
+    let (mut test, last) = (Test::default(), to.unwrap_or(tuning::TESTED_TOTAL));
+    let mut run = |study: &mut Study, last: u64, own: &Budget| {
+        test.run(study, &claim.formula, last, own).map_err(|error| error.at(&claim.source, claim.span))
+    };
+    let mut found = run(study, last.min(tuning::LIST_TOTALS[1][0]), &budget.share(0.2).with_work(tuning::FIRST_TEST))?;
+    let decision = match found {
+        None => super::folds::decide(study, claim, &budget.share(0.8))?,
+        Some(_) => Err(Hindrance::Unsettled.into()),
+    };
+    let last = match &decision {
+        Ok(Decision { counterexample: None, .. }) => None,
+        Ok(Decision { counterexample: Some(own), .. }) => {
+            Some(own.iter().sum::<Int>().to_u64().map_or(last, |own| own.min(last)))
+        }
+        Err(_) => Some(last).filter(|_| found.is_none()),
+    };
+    if let Some(last) = last {
+        let is_asked = to.is_some() && decision.is_err();
+        found = run(study, last, &if is_asked { budget.clone() } else { budget.with_work(tuning::LIST_TEST) })?;
     }
-    finding.tested_to = test.total.checked_sub(1).filter(|_| test.open < test.lists);
-    finding.verdict = if finding.tested_to.is_some() { Verdict::Tested } else { Verdict::Unknown };
-    finding.reason = ["no theorem for any number of heaps settles it".to_owned(), test.extent(study)].join("; ");
+    match (found, decision) {
+        (Some(position), _) => {
+            (finding.reason, finding.reasoning) =
+                ("by search".to_owned(), Some(Reasoning::Evaluation(study.theorems().to_vec())));
+            return Ok(refuted(study, claim, finding, position, budget));
+        }
+        (None, Ok(Decision { counterexample, reasoning })) => {
+            finding.reason = format!("by {}", reasoning.method().unwrap_or_default());
+            (finding.verdict, finding.reasoning) = (Verdict::Proved, Some(reasoning));
+            if let Some(position) = counterexample {
+                if position.iter().sum::<Int>() >= test.total.into() {
+                    finding.reason +=
+                        &format!("; it is the least with at most {FEW_HEAPS} heaps or with none above {SMALL_HEAP}");
+                }
+                return Ok(refuted(study, claim, finding, position, budget));
+            }
+        }
+        (None, Err(setback)) => {
+            finding.tested_to = test.tested_to();
+            finding.verdict = if finding.tested_to.is_some() { Verdict::Tested } else { Verdict::Unknown };
+            finding.reason = format!("{setback}; {}", test.extent(study));
+        }
+    }
     Ok(finding)
+}
+
+/// The total up to which a guess was found to hold; `None` if it is wrong.
+pub fn tested_to(study: &mut Study, guess: &Cond, budget: &Budget) -> Option<u64> {
+    let mut test = Test::default();
+    let found = test.run(study, guess, tuning::TESTED_TOTAL, &budget.with_work(tuning::LIST_TEST));
+    test.tested_to().filter(|_| matches!(found, Ok(None)))
 }
 
 impl Test {
     /// Goes on up to this total, as far as the budget allows. Returns the first counterexample.
-    fn run(&mut self, study: &mut Study, claim: &Claim, to: u64, budget: &Budget) -> Result<Option<Position>> {
+    fn run(&mut self, study: &mut Study, claim: &Cond, to: u64, budget: &Budget) -> Result<Option<Position>> {
         let (game, mut found) = (study.game.clone(), None);
         let mut oracle = study.oracle(budget);
         oracle.cut = tuning::TESTED_TOTAL;
         while self.total <= to && found.is_none() {
             let flow = each_of_total(&game, self.total, tuning::TESTED_HEAPS, budget, &mut |position| {
-                let truth = game.evaluator(position, budget).asking(&mut oracle).truth(&claim.formula)?;
+                let truth = game.evaluator(position, budget).asking(&mut oracle).truth(claim)?;
                 (self.lists, self.open) = (self.lists + 1, self.open + u64::from(truth == Truth::Unknown));
                 found = (truth == Truth::False).then(|| position.to_vec());
                 Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -63,10 +106,14 @@ impl Test {
                     self.limit = Some(limit).filter(|limit| *limit != Limit::Work);
                     break;
                 }
-                Err(error) => return Err(error.at(&claim.source, claim.span)),
+                Err(error) => return Err(error),
             }
         }
         Ok(found)
+    }
+
+    fn tested_to(&self) -> Option<u64> {
+        self.total.checked_sub(1).filter(|_| self.open < self.lists)
     }
 
     /// What was tested, in words.
@@ -103,6 +150,6 @@ fn refuted(study: &mut Study, claim: &Claim, mut finding: Finding, position: Pos
     }
     finding.counterexample =
         Some(columns(&game, position.len() - game.dimension()).into_iter().zip(position).collect());
-    (finding.verdict, finding.reason) = (Verdict::Refuted, "by search".to_owned());
+    finding.verdict = Verdict::Refuted;
     finding
 }

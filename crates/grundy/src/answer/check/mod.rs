@@ -6,8 +6,8 @@ mod checker;
 mod decide;
 mod evidence;
 mod finding;
-mod lists;
 pub mod folds;
+pub(super) mod lists;
 mod statement;
 
 pub use bounded::tested_to;

@@ -69,9 +69,9 @@ pub struct Found {
 /// One winning move from an N-position, by a theorem in hand or by search.
 pub fn first_winning_move(study: &mut Study, position: &Position, budget: &Budget) -> Option<WinningMove> {
     let aim = if study.game.splits() && !study.game.misere { Aim::Grundy(Int::ZERO) } else { Aim::Cold };
-    let suits = |theorem: &&Arc<Theorem>| {
-        !is_small(position) && theorem.settles(aim.goal()) && theorem.covers(position, budget)
-    };
+    let is_large =
+        if study.game.list.is_some() { !super::list::is_short(&study.game, position) } else { !is_small(position) };
+    let suits = |theorem: &&Arc<Theorem>| is_large && theorem.settles(aim.goal()) && theorem.covers(position, budget);
     let theorem = study.theorems().iter().rev().find(suits).cloned();
     let found = moves(study, theorem.as_deref(), position, &aim, 1, budget).ok()?.moves.into_iter().next()?;
     Some(winning_move(&study.game, std::slice::from_ref(position), 0, found))
@@ -87,7 +87,10 @@ pub fn moves(
     budget: &Budget,
 ) -> Result<Found> {
     if let Some(theorem) = theorem {
-        return Ok(Found { moves: theorem.moves(position, aim.value(), most, budget)?, exhaustive: true });
+        return Ok(Found {
+            moves: theorem.moves(position, aim.value(), most, budget)?,
+            exhaustive: theorem.lists_every_move(),
+        });
     }
     if study.game.list.is_some() {
         let others = if let Aim::ColdBeside(others) = aim { others } else { &[][..] };

@@ -46,6 +46,11 @@ impl Game {
         let theorem =
             proof.theorem.as_ref().ok_or(Error::input("nothing was proved, so there is nothing to export"))?;
         require_game("proof", theorem.game(), self.rules())?;
+        if self.rules().list.is_some() {
+            return Err(Error::input(
+                "a theorem about any number of heaps has no such export; fix the number of heaps",
+            ));
+        }
         let only = |text| vec![Exported { suffix: String::new(), text, warning: None }];
         if format == Export::Smtlib {
             return smtlib::script(theorem, proof.goal, budget).map(only);

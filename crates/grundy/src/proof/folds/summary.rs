@@ -116,11 +116,6 @@ impl Summary {
         self.folds.iter().map(|fold| fold.kind.width()).sum()
     }
 
-    /// What each heap brings to each fold. The folds are right only if these are never negative.
-    pub fn parts(&self) -> impl Iterator<Item = &Term> {
-        self.folds.iter().map(|fold| &fold.part)
-    }
-
     /// Each fold with its tracks of a summary.
     fn split<'s>(&'s self, mut tracks: &'s [Term]) -> impl Iterator<Item = (&'s Fold, &'s [Term])> {
         self.folds.iter().map(move |fold| (fold, tracks.split_off(..fold.kind.width()).unwrap_or_default()))

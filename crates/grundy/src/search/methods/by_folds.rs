@@ -1,7 +1,10 @@
 //! For a game on any number of heaps: solve small lists, guess a formula in their folds, and prove it for all lists.
 
+use std::ops::ControlFlow;
+
 use grundy_rules::ast::Expr;
-use grundy_rules::{Budget, Error, Game, Int, Limit, Position, Result};
+use grundy_rules::{Budget, Error, Game, Limit, Position, Result};
+use grundy_tables::lists::each_of_total;
 
 use crate::formula::{ClosedForm, affine, coordinates};
 use crate::guess::folds::{formulas, phrase};
@@ -13,8 +16,14 @@ use crate::theorem::{Folded, Theorem};
 use crate::tuning;
 
 /// Sums that a move is likely to lower: it takes, merges, splits, or pushes counters towards the front.
-const WEIGHTS: [&str; 6] =
-    ["sum(L)", "sum(h + 1 for h in L)", "sum(h - 1 for h in L)", "sum(2h - 1 for h in L)", "count(L)", "sum(i * h for h at i in L)"];
+const WEIGHTS: [&str; 6] = [
+    "sum(L)",
+    "sum(h + 1 for h in L)",
+    "sum(h - 1 for h in L)",
+    "sum(2h - 1 for h in L)",
+    "count(L)",
+    "sum(i * h for h at i in L)",
+];
 
 struct ByFolds<'a>(&'a Task<'a>);
 
@@ -28,26 +37,21 @@ fn rankings(game: &Game) -> Vec<Vec<Expr>> {
     let pairs = weights.iter().skip(1).map(|own| vec![weights[0].clone(), own.clone()]);
     let own: Vec<Vec<Expr>> = weights.iter().map(|own| vec![own.clone()]).chain(pairs).collect();
     let with_fixed = fixed.iter().flat_map(|fixed| {
-        own.iter().flat_map(|own| [[own.as_slice(), std::slice::from_ref(fixed)].concat(), [std::slice::from_ref(fixed), own].concat()])
+        own.iter().flat_map(|own| {
+            [[own.as_slice(), std::slice::from_ref(fixed)].concat(), [std::slice::from_ref(fixed), own].concat()]
+        })
     });
     own.iter().cloned().chain(with_fixed).collect()
 }
 
 /// The positions whose numbers sum to at most `total`; of an ordered list, those with a few heaps.
 fn small_lists(game: &Game, total: u64, budget: &Budget) -> Result<Vec<Position>> {
-    let is_ordered = game.list.as_ref().is_some_and(|list| !list.symmetric);
-    let (mut waiting, mut found) = (vec![Vec::<u64>::new()], Vec::new());
-    while let Some(own) = waiting.pop() {
-        budget.spend(500)?;
-        let (left, heaps) = (total - own.iter().sum::<u64>(), own.get(game.dimension()..));
-        let next = match heaps {
-            None => 0..=left.min(total / 3),
-            Some(heaps) if is_ordered => u64::from(heaps.len() as u64 >= total / 2)..=if heaps.len() as u64 >= total / 2 { 0 } else { left },
-            Some(heaps) => heaps.last().copied().unwrap_or(1)..=left,
-        };
-        waiting.extend(next.map(|value| [&own[..], &[value]].concat()));
-        let position: Position = own.into_iter().map(Int::from).collect();
-        found.extend(game.is_position(&position, budget)?.then_some(position));
+    let mut found = Vec::new();
+    for own in 0..=total {
+        let _never_stopped = each_of_total(game, own, total as usize / 2, budget, &mut |position| {
+            found.push(position.to_vec());
+            Ok(ControlFlow::Continue(()))
+        })?;
     }
     Ok(found)
 }
@@ -61,7 +65,9 @@ impl ByFolds<'_> {
         match attempt {
             Ok(theorem) => return Some(theorem),
             Err(Failure::NoRanking) => shared.tried.hindrance = Some(Hindrance::NoRanking),
-            Err(Failure::Obstacle(Obstacle::Unsupported(what))) => shared.tried.hindrance = Some(Hindrance::Rules(what)),
+            Err(Failure::Obstacle(Obstacle::Unsupported(what))) => {
+                shared.tried.hindrance = Some(Hindrance::Rules(what))
+            }
             Err(_) => {}
         }
         None
@@ -71,7 +77,8 @@ impl ByFolds<'_> {
 impl ProofMethod for ByFolds<'_> {
     fn turn(&mut self, _: Round, shared: &mut Shared, budget: &Budget) -> Result<Turn> {
         let (task, mut tried) = (self.0, Vec::new());
-        let mut bodies: Vec<Expr> = task.hint.filter(|hint| hint.level == task.level).and_then(|hint| hint.body()).into_iter().collect();
+        let mut bodies: Vec<Expr> =
+            task.hint.filter(|hint| hint.level == task.level).and_then(|hint| hint.body()).into_iter().collect();
         let totals = tuning::LIST_TOTALS[usize::from(task.game.list.as_ref().is_some_and(|list| !list.symmetric))];
         for total in totals.map(Some).into_iter().chain([None]) {
             for body in bodies.into_iter().filter(|body| !tried.contains(body)).collect::<Vec<_>>() {
@@ -83,10 +90,11 @@ impl ProofMethod for ByFolds<'_> {
             let Some(total) = total else { break };
             shared.searcher.set_budget(budget);
             let solved = |position: Position| shared.searcher.grundy(&position).map(|value| (position, value));
-            let examples = match small_lists(task.game, total, budget)?.into_iter().map(solved).collect::<Result<Vec<_>>>() {
-                Err(Error::Limit(Limit::Memory { .. } | Limit::Reach(_))) => break,
-                examples => examples?,
-            };
+            let examples =
+                match small_lists(task.game, total, budget)?.into_iter().map(solved).collect::<Result<Vec<_>>>() {
+                    Err(Error::Limit(Limit::Memory { .. } | Limit::Reach(_))) => break,
+                    examples => examples?,
+                };
             tracing::info!("solved the {} lists of total up to {total}", examples.len());
             bodies = formulas(task.game, task.level, &examples, budget);
             budget.check()?;

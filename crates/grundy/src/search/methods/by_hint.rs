@@ -8,7 +8,7 @@ use crate::search::method::{ProofMethod, Round, Shared, Task, Turn};
 struct ByHint<'a>(&'a Task<'a>);
 
 pub fn start<'a>(task: &'a Task<'a>) -> Option<Box<dyn ProofMethod + 'a>> {
-    task.hint.filter(|hint| hint.level == task.level)?;
+    task.hint.filter(|hint| hint.level == task.level && task.game.list.is_none())?;
     Some(Box::new(ByHint(task)))
 }
 

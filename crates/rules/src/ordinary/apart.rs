@@ -1,7 +1,7 @@
 //! Lists whose heaps never interact.
 
-use super::rules::How;
 use crate::ir::{Compare, Cond, Node, Term};
+use crate::list::How;
 use crate::{Game, Rule, Settings};
 
 impl Game {

@@ -3,9 +3,9 @@
 //! The result is the text of an ordinary game, so that whatever quotes rules, such as a certificate, stands by itself.
 
 use super::rewrite::Rewriter;
-use super::rules::{How, ListRule};
 use crate::ast::{Binding, Connective, Expr, File, Form, MoveRule, Name};
 use crate::ir::{Compare, Term};
+use crate::list::{How, ListRule};
 use crate::{Error, Game, Result, limits, statements};
 
 /// A move on several heaps of an ordered list is written out for each set of them, up to this many heaps.

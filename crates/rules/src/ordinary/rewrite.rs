@@ -1,9 +1,9 @@
 //! Syntax that speaks of a list, said of a fixed row of coordinates.
 
-use super::rules::List;
 use crate::Game;
 use crate::ast::{Binding, Comprehension, Connective, Expr, File, Form, Function, Name};
 use crate::ir::{Binary, Compare, Reduce};
+use crate::list::List;
 
 pub struct Rewriter<'a> {
     pub list: &'a List,
