@@ -10,7 +10,15 @@ from measure import GRUNDY, ROOT, build, run
 def row(game: Path, certificate: Path) -> str:
     text = game.read_text()
     params = ",".join(re.findall(r"^param (\w+)", text, re.MULTILINE))
-    family = [game, "--all", params, "--given", text.splitlines()[0].split("Given: ")[1], "--time-limit", "400"]
+    family: list[str | Path] = [
+        game,
+        "--all",
+        params,
+        "--given",
+        text.splitlines()[0].split("Given: ")[1],
+        "--time-limit",
+        "400",
+    ]
     checked = run([GRUNDY, "check", *family, "--certificate", certificate])
     verified = run([GRUNDY, "verify", certificate, "--game", game])
     goal = ["--grundy"] if re.search(r"^claim .*: G ==", text, re.MULTILINE) else []

@@ -227,7 +227,9 @@ class Game:
         import numpy as np
 
         if heaps is not None:
-            numbers, width = self._native.table_of_lists(bound("`heaps`", heaps), _corner(to), show, budget(limits, 3600))
+            numbers, width = self._native.table_of_lists(
+                bound("`heaps`", heaps), _corner(to), show, budget(limits, 3600)
+            )
             return np.array(numbers, dtype=np.uint64).reshape(-1, width)
         return np.asarray(self._native.table(_corner(to), show, budget(limits, 3600)))
 

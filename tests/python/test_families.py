@@ -1,8 +1,7 @@
 import pickle
 
-import pytest
-
 import grundy
+import pytest
 
 RULES = "param k = 3\nposition n\nmove (n - j) for j in 1..k"
 

@@ -1,6 +1,5 @@
-import pytest
-
 import grundy
+import pytest
 
 MISERE_NIM = "position heaps... symmetric\nplay misere\nmove a -> a - k for k in 1..a"
 

@@ -101,6 +101,13 @@ pub const FIRST_LISTS: usize = 12;
 /// The largest totals of the lists that formulas are guessed from, for a multiset and for an ordered list. Each step
 /// has about four times as many lists.
 pub const LIST_TOTALS: [[u64; 3]; 2] = [[13, 18, 23], [7, 9, 11]];
+/// The heaps from which a formula for the value of one heap is guessed.
+pub const HEAP_VALUES: u64 = 128;
+/// A condition of this size has one or two folds. For a longer one, so many pairs of folds are tried by themselves, and
+/// so many of the results are put to the prover.
+pub const SIMPLE_FOLDS: usize = 30;
+pub const FOLD_PAIRS: usize = 40;
+pub const FOLD_GUESSES: usize = 4;
 /// The summaries that are visited in search of the least list on which a claim fails, for each largest heap.
 pub const LIST_SUMMARIES: usize = 60_000;
 

@@ -23,13 +23,16 @@ pub(crate) fn glimpse(position: &[Int]) -> String {
     }
 }
 
-fn few(items: impl IntoIterator<Item = String>, between: &str) -> String {
+fn few(items: impl IntoIterator<Item = String>, before_last: &str) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
     if items.len() > CHANGES {
         let rest = items.split_off(CHANGES - 1).len();
         items.push(format!("{rest} more"));
     }
-    items.join(between)
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => [others.join(", "), last.clone()].join(before_last),
+        _ => items.concat(),
+    }
 }
 
 /// What a move does to a list: `take 2 from 5`, `replace 3 and 4 by 7`, `add 1 to steps[0], take 1 from steps[1]`.

@@ -52,6 +52,10 @@ impl Moves {
             )?;
         }
         let (domain, end) = (tracks.cond(&game.domain), tracks.cond(&game.end));
+        // Under misère play, a heap that counts for nothing in the formula may still have the winning move.
+        if game.misere {
+            tracks.add_top();
+        }
         ensure(
             !tracks.is_refused && tracks.count() <= 24,
             "an aggregate is no fold of single heaps, or there are too many",

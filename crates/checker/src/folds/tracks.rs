@@ -178,6 +178,11 @@ impl Tracks {
         self.all.iter().zip(values).map(pair).collect()
     }
 
+    /// Adds the largest heap, if it is no track yet.
+    pub fn add_top(&mut self) -> usize {
+        self.place(Track::Joined(Binary::Max, Term::Var(HEAP)))
+    }
+
     fn place(&mut self, track: Track) -> usize {
         self.all.iter().position(|own| *own == track).unwrap_or_else(|| {
             self.all.push(track);
@@ -191,7 +196,7 @@ impl Tracks {
         if let (Reduce::Count, Cond::Compare(Compare::Eq, a, b)) = (own.op, &guard)
             && (*a == heap && is_top(b) || *b == heap && is_top(a))
         {
-            let top = self.place(Track::Joined(Binary::Max, heap));
+            let top = self.add_top();
             return Some(Term::Var(FIRST + self.place(Track::Ties(top))));
         }
         let term = Some(Term::choice(guard.clone(), body.clone(), Term::number(0))).filter(is_local)?;

@@ -12,7 +12,7 @@ macro_rules! fixtures {
     ($($name:literal),*) => { [$(include_str!(concat!("../../tests/fixtures/", $name, ".cert"))),*] };
 }
 
-const FIXTURES: [&str; 11] = fixtures![
+const FIXTURES: [&str; 12] = fixtures![
     "wythoff",
     "chocolate",
     "twin-two",
@@ -23,7 +23,8 @@ const FIXTURES: [&str; 11] = fixtures![
     "all-but",
     "lasker",
     "hexadecimal",
-    "family"
+    "family",
+    "lists"
 ];
 
 #[test]
@@ -111,9 +112,15 @@ fn confirm(text: &str) {
     let budget = budget();
     let (game, blocks) = crate::read::certificate(text, &budget).unwrap();
     let mut brute = Brute(Reference::new(&game, &budget));
-    let side = if game.dimension() == 1 { 30 } else { 9 };
-    let positions: Vec<Vec<Int>> =
-        tuples(game.dimension(), side).filter(|tuple| game.is_position(tuple, &budget).unwrap()).collect();
+    let (width, side) = match game.dimension() {
+        fixed if game.list.is_some() => (fixed + 3, 5),
+        1 => (1, 30),
+        more => (more, 9),
+    };
+    let positions: Vec<Vec<Int>> = tuples(width, side)
+        .map(|tuple| game.canonical(&tuple))
+        .filter(|tuple| game.is_position(tuple, &budget).unwrap())
+        .collect();
     for (block, position) in blocks.iter().flat_map(|block| positions.iter().map(move |position| (block, position))) {
         let value = brute.0.grundy(position).unwrap();
         match block {

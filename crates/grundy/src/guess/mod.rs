@@ -9,6 +9,7 @@
 //! | `ladder` | the same for a rational `α`, from very few points |
 //! | `geometric` | runs of heaps whose ends grow by a constant factor |
 //! | `columns` | a condition on each column of binary digits |
+//! | `folds` | the same kinds of formula in the sums, maxima and nim-sums of a list |
 //! | `pieces` | a Grundy function made of floor-affine pieces and nim-sums, under guards from `cover` |
 
 mod beatty;

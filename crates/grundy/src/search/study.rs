@@ -118,6 +118,7 @@ impl Study {
             }),
         };
         fitting.iter().rev().find(is_ready).cloned().or_else(|| {
+            self.game.list.is_none().then_some(())?;
             let compiled = fitting.iter().rev().find_map(|theorem| {
                 let own =
                     wanted.or(theorem.automata().map(|own| &own.numeration)).or(self.numeration.as_ref()).cloned();
@@ -132,9 +133,6 @@ impl Study {
 
     /// The theorem with automata of the goal: its own, those of its formulas, or those of a new proof of its formula.
     pub fn with_automata(&mut self, theorem: &Theorem, request: &Request, budget: &Budget) -> Option<Arc<Theorem>> {
-        if self.game.list.is_some() {
-            return None;
-        }
         let request = Request { needs_automata: true, ..request.clone() };
         if let Some(form) = theorem.algebra() {
             let (founded, candidate) = (self.well_founded(None, budget).ok()?.ok()?, Candidate::Formula(form.clone()));
@@ -167,6 +165,9 @@ impl Study {
     fn find(&mut self, request: &Request, budget: &Budget) -> Result<Found> {
         // A theorem about lists has its own proof that play ends.
         let is_list = self.game.list.is_some();
+        if is_list && (request.needs_automata || request.numeration.is_some()) {
+            return Ok(Err(Hindrance::Rules("a list of heaps").into()));
+        }
         let founded =
             if is_list { Err(Hindrance::Exhausted) } else { self.well_founded(request.region.as_ref(), budget)? };
         let founded = match founded {

@@ -16,10 +16,10 @@ impl Game {
             && !self.trees().into_iter().any(Node::reads_heaps)
     }
 
-    /// If the heaps are independent, the game on the fixed coordinates and one heap. Its rules keep their order.
-    pub fn one_heap(&self) -> Option<Game> {
+    /// If the heaps are independent, the game on the fixed coordinates and one heap of this name. Its rules keep their order.
+    pub fn one_heap(&self, name: &str) -> Option<Game> {
         let list = self.list.as_ref().filter(|_| self.has_independent_heaps())?;
-        let names = [&self.coordinates[..], std::slice::from_ref(&list.name)].concat().join(", ");
+        let names = [&self.coordinates[..], &[name.to_owned()]].concat().join(", ");
         let mut game = Game::load(&self.name, &format!("position {names}"), &Settings::default()).ok()?;
         // A pattern has the first slot after the fixed coordinates, and a binder outside the rules may have it too.
         let heap = Term::Var(self.dimension());

@@ -34,7 +34,7 @@ impl<'a> Solver<'a> {
     /// A solver for sums of positions of these games.
     pub fn new(games: &[&'a Game]) -> Self {
         let studies = games.iter().map(|game| Study::of(game, &Budget::default())).collect();
-        let heap = games.first().and_then(|game| Some(game.with_rules(game.rules().one_heap()?)));
+        let heap = games.first().and_then(|game| Some(game.with_rules(game.rules().one_heap(game.list_name()?)?)));
         Solver { games: PhantomData, studies, sums: Vec::new(), heaps: heap.map(|heap| heap.solver().detach().into()) }
     }
 

@@ -71,6 +71,10 @@ impl<'a> Lists<'a> {
         };
         let rules: Vec<ListRule> = list.rules.iter().map(&mut read).collect();
         let (domain, end) = (summary.cond(&game.domain), summary.cond(&game.end));
+        // Under misère play, a heap that counts for nothing in the formula may still have the winning move.
+        if game.misere {
+            summary.add_largest();
+        }
         let keeps_places = |rule: &ListRule| {
             rule.how == How::Once
                 && rule.heaps.len() == rule.pattern.len()

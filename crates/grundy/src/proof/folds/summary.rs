@@ -167,6 +167,11 @@ impl Summary {
         self.split(tracks).zip(self.split(single)).map(call).collect()
     }
 
+    /// Adds the largest heap to the folds, so that the summary calls for it.
+    pub fn add_largest(&mut self) {
+        self.track(Kind::Max, Term::Var(HEAP));
+    }
+
     /// The first track of the fold, which is added if it is new.
     fn track(&mut self, kind: Kind, part: Term) -> Slot {
         let part = if self.is_multiset && part != Term::Var(HEAP) {
