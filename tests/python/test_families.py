@@ -11,7 +11,7 @@ def test_a_family_is_proved_and_refuted():
     assert family.coordinates == ("k", "n")
     assert family.prove(grundy=True).formula == "G == n % (k + 1)"
     assert pickle.loads(pickle.dumps(family)) == family != grundy.Game(RULES)
-    assert family.solve(10**9, 10**30).grundy == 10**30 % (10**9 + 1)
+    assert family.solve(10**9, 10**30).winning_moves[0].values == {"j": 10**30 % (10**9 + 1)}
 
 
 def test_the_words_of_a_family_are_still_params():

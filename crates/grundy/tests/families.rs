@@ -178,11 +178,10 @@ fn first_exception(game: &Game, claim: &str, budget: &Budget) -> Option<Vec<Stri
     found.into_iter().min().map(|(_, k, n)| vec![format!("k={k}"), format!("n={n}")])
 }
 
-/// `GRUNDY_SEEDS=10000` runs that many.
 #[test]
 fn random_families_agree_with_their_games() {
-    let (seeds, mut counts) = (std::env::var("GRUNDY_SEEDS").map_or(60, |seeds| seeds.parse().unwrap()), [0; 3]);
-    for seed in 0..seeds {
+    let (all, mut counts) = (seeds(60).count(), [0; 3]);
+    for seed in seeds(60) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (game, goal) = (random_family(&mut rng), if rng.u8(..4) == 0 { Goal::Grundy } else { Goal::Outcomes });
         let (proof, about) =
@@ -218,8 +217,8 @@ fn random_families_agree_with_their_games() {
             assert_accepted(game.findings_certificate(&[finding], &ample()).unwrap());
         }
     }
-    println!("of {seeds} families: formulas found, claims proved and claims refuted: {counts:?}");
-    assert_floor(counts[0], seeds as usize / 3);
-    assert_floor(counts[1], seeds as usize / 3);
-    assert_floor(counts[2], seeds as usize);
+    println!("of {all} families: formulas found, claims proved and claims refuted: {counts:?}");
+    assert_floor(counts[0], all / 3);
+    assert_floor(counts[1], all / 3);
+    assert_floor(counts[2], all);
 }

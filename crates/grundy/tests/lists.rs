@@ -181,13 +181,11 @@ fn random_game(rng: &mut fastrand::Rng) -> Game {
     rules(&(text + &pick(&["", "", "", "play misere", "end if count(heaps) == 1", "end if sum(heaps) < n"])))
 }
 
-/// `GRUNDY_SEEDS=10000` runs that many, from `GRUNDY_FIRST_SEED`. A game that was drawn before is not tried again.
+/// A game that was drawn before is not tried again.
 #[test]
 fn random_games_agree_with_search() {
-    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse::<u64>().unwrap());
-    let (first, seeds) = (number("GRUNDY_FIRST_SEED", 0), number("GRUNDY_SEEDS", 40));
     let (mut seen, mut proved) = (std::collections::HashSet::new(), 0);
-    for seed in first..first + seeds {
+    for seed in seeds(40) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (game, goal) = (random_game(&mut rng), if rng.u8(..4) == 0 { Goal::Grundy } else { Goal::Outcomes });
         if !seen.insert((game.source().to_owned(), goal == Goal::Grundy)) {

@@ -10,11 +10,6 @@ use grundy::{Basis, Error, Game, Goal, Int, Method, Query, SolveOptions, Verdict
 use grundy_rules::eval::Evaluator;
 use grundy_rules::reference::Reference;
 
-/// `GRUNDY_SEEDS=2000` runs more.
-fn seeds(default: u64) -> std::ops::Range<u64> {
-    0..std::env::var("GRUNDY_SEEDS").map_or(default, |count| count.parse().unwrap())
-}
-
 #[test]
 fn theorems_and_their_winning_moves_agree_with_the_reference() {
     let mut proved = 0;

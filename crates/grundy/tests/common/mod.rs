@@ -23,6 +23,13 @@ pub fn assert_floor(found: usize, floor: usize) {
     assert!(found >= floor, "only {found}, where at least {floor} were expected");
 }
 
+/// `GRUNDY_SEEDS` runs that many in place of the default, from `GRUNDY_FIRST_SEED` on.
+pub fn seeds(default: u64) -> std::ops::Range<u64> {
+    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let first = number("GRUNDY_FIRST_SEED", 0);
+    first..first + number("GRUNDY_SEEDS", default)
+}
+
 pub fn rules(text: &str) -> Game {
     Game::parse("test", text, &Settings::default()).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
