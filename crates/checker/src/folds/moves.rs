@@ -15,6 +15,8 @@ const MOST: usize = 3;
 /// The fixed coordinates, and the tracks.
 pub type View<'v> = [&'v [Term]; 2];
 pub type Goal<'g> = &'g dyn Fn(View) -> Cond;
+/// A condition on the picked items, the new ones, and the new fixed coordinates.
+type Change<'a> = &'a dyn Fn(&[Item], &[Item], &[Term]) -> Cond;
 
 pub fn seen(cond: &Cond, [fixed, tracks]: View) -> Cond {
     cond.substitute(&|slot| lookup([fixed, tracks], slot))
@@ -227,7 +229,7 @@ impl Moves {
 
     /// The body may hold of the old and the new items, and of the new fixed coordinates, of one application of the rule that
     /// is part of a move. Under `some`, `all` or a range it is one that changes its heap.
-    pub fn may_apply(&self, rule: &ListRule, view: View, body: &dyn Fn(&[Item], &[Item], &[Term]) -> Cond) -> Cond {
+    pub fn may_apply(&self, rule: &ListRule, view: View, body: Change) -> Cond {
         let picks = self.may_precede(rule.pattern.len(), &[], view[1], &|items, _| {
             self.apply((rule, 1), view, items, &|left, fixed| body(items, left, fixed))
         });

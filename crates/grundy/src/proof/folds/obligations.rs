@@ -14,6 +14,8 @@ use crate::proof::failure::Failure;
 use crate::proof::obligations::{Fact, obligations};
 
 type Then<'t> = &'t dyn Fn(&State) -> Cond;
+/// A condition on the picked heaps, their move, and the summary of the others.
+type Picked<'t> = &'t dyn Fn(&[Heap], &Opened, &[Term]) -> Cond;
 
 /// Runs `work` with a translator to base 2 that knows no game.
 pub fn with_translator<T>(
@@ -79,7 +81,7 @@ impl Lists<'_> {
     }
 
     /// The body may hold of some heaps that the way picks, of its move, and of the summary of the others.
-    fn may_pick(&self, way: Way, state: &State, body: &dyn Fn(&[Heap], &Opened, &[Term]) -> Cond) -> Cond {
+    fn may_pick(&self, way: Way, state: &State, body: Picked) -> Cond {
         let moves = self.pick(self.picks(way), &[], &state.folds, &|picked, rest| {
             let opened = self.open(way, state, picked);
             Cond::all([self.is_summary(rest, 1), close(opened.binders.clone(), body(picked, &opened, rest))])

@@ -155,7 +155,7 @@ impl Summary {
     pub fn calls(&self, tracks: &[Term], single: &[Term], bit: &Term) -> Vec<(Cond, Cond)> {
         let has_bit = |term: &Term| is_positive(&apply(Binary::And, term, bit));
         let is_bit = Cond::predicate(Predicate::Pow, bit.clone(), Term::number(2));
-        let call = |((fold, all), (_, own)): ((&Fold, &[Term]), (&Fold, &[Term]))| match fold.kind {
+        let call = |fold: &Fold, all: &[Term], own: &[Term]| match fold.kind {
             Kind::Sum => (is_positive(&all[0]), is_positive(&own[0])),
             Kind::Max | Kind::Min | Kind::Top => {
                 (Cond::any(all.iter().map(is_positive)), is(Compare::Eq, &all[0], &own[0]))
@@ -164,7 +164,7 @@ impl Summary {
                 (Cond::all([is_bit.clone(), Cond::any(all.iter().map(has_bit))]), has_bit(&own[0]))
             }
         };
-        self.split(tracks).zip(self.split(single)).map(call).collect()
+        self.split(tracks).zip(self.split(single)).map(|((fold, all), (_, own))| call(fold, all, own)).collect()
     }
 
     /// Adds the largest heap to the folds, so that the summary calls for it.
