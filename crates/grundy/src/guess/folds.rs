@@ -1,5 +1,7 @@
 //! Formulas about any number of heaps: conditions on the folds that theorems about such games are known to use.
 
+use std::sync::Arc;
+
 use grundy_rules::ast::Expr;
 use grundy_rules::ir::{Binary, Compare, Term};
 use grundy_rules::{Budget, Game, Position, syntax};
@@ -8,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::cover;
 use super::features::{Column, Feature, Features, Shape};
 use super::guesser::Guesser;
-use crate::formula::{cases, condition, coordinates, term};
+use crate::formula::{ClosedForm, cases, condition, coordinates, term};
 use crate::table::Sample;
 use crate::tuning;
 
@@ -187,13 +189,20 @@ fn functions(stock: &[(Use, Column)], examples: &[(Position, u64)], budget: &Bud
     both.collect()
 }
 
-/// Bodies that fit the positions with these values, the shortest first. `level` is 0, or `None` for the function.
-pub fn formulas(game: &Game, level: Option<u64>, examples: &[(Position, u64)], budget: &Budget) -> Vec<Expr> {
+/// Claims that fit the positions with these values, the shortest first. With `level` 0, those about the P-positions
+/// come before those about the function, which may be found where the former are not.
+pub fn formulas(
+    game: &Game,
+    level: Option<u64>,
+    examples: &[(Position, u64)],
+    budget: &Budget,
+) -> Vec<Arc<ClosedForm>> {
     let stock = stock(game, examples, budget);
-    let mut bodies =
-        if level.is_some() { conditions(&stock, examples, budget) } else { functions(&stock, examples, budget) };
-    bodies.sort_by_key(Expr::size);
-    bodies.dedup();
-    bodies.truncate(tuning::FOLD_GUESSES);
-    bodies
+    let best = |level: Option<u64>, mut bodies: Vec<Expr>| {
+        bodies.sort_by_key(Expr::size);
+        bodies.dedup();
+        bodies.into_iter().take(tuning::FOLD_GUESSES).filter_map(move |body| ClosedForm::new(game, level, body))
+    };
+    let sets = if level.is_some() { conditions(&stock, examples, budget) } else { Vec::new() };
+    best(level, sets).chain(best(None, functions(&stock, examples, budget))).collect()
 }

@@ -22,15 +22,16 @@ pub struct Folded {
 }
 
 impl Folded {
-    /// Proves that `body` gives the P-positions, or with `None` the function, and that play lowers one of the rankings.
+    /// Proves a formula for the P-positions or the function, and that play lowers one of the rankings.
     pub fn prove(
         game: &Arc<Game>,
-        level: Option<u64>,
-        body: Expr,
+        form: &Arc<ClosedForm>,
         rankings: &[Vec<Expr>],
         budget: &Budget,
     ) -> Result<Theorem, Failure> {
-        let form = ClosedForm::new(game, level, body).filter(|_| level.unwrap_or(0) == 0).ok_or(Failure::Wrong)?;
+        // The formula is read anew, so that it is one of this game.
+        let body = form.body().filter(|_| form.level.unwrap_or(0) == 0);
+        let form = body.and_then(|body| ClosedForm::new(game, form.level, body)).ok_or(Failure::Wrong)?;
         let (lists, meaning, _) = summarised(game, &form, &Cond::Const(true))?;
         for ranking in rankings {
             let Some(ranks) = ranking.iter().map(|expr| formula::term(game, expr)).collect::<Option<Vec<Term>>>()

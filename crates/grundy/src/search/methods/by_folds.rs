@@ -1,6 +1,7 @@
 //! For a game on any number of heaps: solve small lists, guess a formula in their folds, and prove it for all lists.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use grundy_rules::ast::Expr;
 use grundy_rules::{Budget, Error, Game, Limit, Position, Result};
@@ -57,11 +58,11 @@ fn small_lists(game: &Game, total: u64, budget: &Budget) -> Result<Vec<Position>
 }
 
 impl ByFolds<'_> {
-    fn attempt(&self, body: Expr, shared: &mut Shared, budget: &Budget) -> Option<Theorem> {
-        let (task, budget) = (self.0, budget.with_work(u64::MAX));
-        let attempt = Folded::prove(task.game, task.level, body.clone(), &rankings(task.game), &budget);
+    fn attempt(&self, form: &Arc<ClosedForm>, shared: &mut Shared, budget: &Budget) -> Option<Theorem> {
+        let (game, budget) = (self.0.game, budget.with_work(u64::MAX));
+        let attempt = Folded::prove(game, form, &rankings(game), &budget);
         let end = attempt.as_ref().map_or_else(|failure| failure.reason(&budget), |_| "proved".to_owned());
-        tracing::info!(steps = budget.spent(), "tried `{:.400}` by folds: {end}", body.to_string());
+        tracing::info!(steps = budget.spent(), "tried `{:.400}` by folds: {end}", form.expr.to_string());
         match attempt {
             Ok(theorem) => return Some(theorem),
             Err(Failure::NoRanking) => shared.tried.hindrance = Some(Hindrance::NoRanking),
@@ -77,12 +78,12 @@ impl ByFolds<'_> {
 impl ProofMethod for ByFolds<'_> {
     fn turn(&mut self, _: Round, shared: &mut Shared, budget: &Budget) -> Result<Turn> {
         let (task, mut tried) = (self.0, Vec::new());
-        let mut bodies: Vec<Expr> =
-            task.hint.filter(|hint| hint.level == task.level).and_then(|hint| hint.body()).into_iter().collect();
+        let mut forms = Vec::from_iter(task.hint.filter(|hint| hint.level == task.level).cloned());
         let totals = tuning::LIST_TOTALS[usize::from(task.game.list.as_ref().is_some_and(|list| !list.symmetric))];
         for total in totals.map(Some).into_iter().chain([None]) {
-            for body in bodies.into_iter().filter(|body| !tried.contains(body)).collect::<Vec<_>>() {
-                if let Some(theorem) = self.attempt(tried.push_mut(body).clone(), shared, budget) {
+            forms.retain(|form| !tried.contains(form));
+            for form in forms {
+                if let Some(theorem) = self.attempt(tried.push_mut(form), shared, budget) {
                     return Ok(Turn::Proved(theorem));
                 }
                 budget.check()?;
@@ -96,11 +97,10 @@ impl ProofMethod for ByFolds<'_> {
                     examples => examples?,
                 };
             tracing::info!("solved the {} lists of total up to {total}", examples.len());
-            bodies = formulas(task.game, task.level, &examples, budget);
+            forms = formulas(task.game, task.level, &examples, budget);
             budget.check()?;
             shared.tried.lists_to = Some(total);
-            let steady = bodies.iter().find(|body| tried.contains(body));
-            shared.tried.guess = steady.and_then(|body| ClosedForm::new(task.game, task.level, body.clone()));
+            shared.tried.guess = forms.iter().find(|form| tried.contains(form)).cloned();
         }
         Ok(Turn::Done)
     }
