@@ -111,6 +111,33 @@ pub const FOLD_GUESSES: usize = 4;
 /// The summaries that are visited in search of the least list on which a claim fails, for each largest heap.
 pub const LIST_SUMMARIES: usize = 60_000;
 
+// Short formulas and strategies. Here a formula is measured by `Expr::tokens`.
+
+/// A formula of so many tokens is left as it is, and a longer one than the second is as bad as none.
+pub const SHORT_TOKENS: usize = 14;
+pub const LONG_TOKENS: usize = 100;
+/// The work for shortening a formula of so many tokens. Most that are nearly short cannot be bettered.
+pub fn shortening(tokens: usize) -> u64 {
+    (tokens as u64).pow(3) * MS / 700
+}
+/// The terms of each search for a formula, and how deep its cases nest; and the work for making one term.
+pub const SYNTHESIS_STAGES: [(usize, usize); 3] = [(2500, 2), (12_000, 2), (60_000, 1)];
+pub const TERM: u64 = 600;
+/// A formula is guessed again from so many counterexamples. One that needs more has sporadic exceptions.
+pub const SYNTHESIS_ROUNDS: usize = 4;
+/// The sides of the boxes that examples come from, for one to five unbounded coordinates, and how many are drawn.
+/// Those for a strategy are smaller, because all their moves are listed.
+pub const FORMULA_SIDES: [u64; 5] = [1500, 80, 28, 11, 7];
+pub const FORMULA_EXAMPLES: usize = 800;
+pub const STRATEGY_SIDES: [u64; 5] = [300, 44, 16, 9, 6];
+pub const STRATEGY_EXAMPLES: usize = 400;
+/// The terms of each search for a strategy, and its rounds of counterexamples.
+pub const STRATEGY_TERMS: [usize; 2] = [2500, 20_000];
+pub const STRATEGY_ROUNDS: usize = 15;
+/// The work for choosing the moves in one round, and for wording the condition of one case.
+pub const COVER: u64 = 4000 * MS;
+pub const GUARD: u64 = 60 * MS;
+
 // Answers.
 
 /// The work for what only adorns an answer: first positions, a Grundy value, the facts behind a counterexample.
@@ -122,6 +149,8 @@ pub const PERIOD_FORMULA: usize = 4000;
 pub const ROWS_FORMULA: usize = 300;
 /// In several coordinates, a larger formula that cannot be proved has most likely learnt its table by heart.
 pub const GUESS_FORMULA: usize = 200;
+/// A guess with so many numbers may be no more than a list of what the table held.
+pub const LISTED_NUMBERS: usize = 10;
 /// A bounded test has about so many instances, at first and in full: a moment's worth, and a second's.
 pub const TEST_INSTANCES: [u64; 2] = [600, 300_000];
 /// The work for the first test and the first try at a proof. Most claims are settled by one of them.

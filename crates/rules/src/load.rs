@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::ast::{Expr, File, Form, MoveRule, Name, Positions};
 use crate::ir::{Cond, Node, Slot, Term};
-use crate::lower::{Context, Lowerer, distinct, summands};
+use crate::lower::{Context, Lowerer, Moves, distinct, summands};
 use crate::params::{self, loading_budget};
 use crate::scope::{Constant, Scope};
 use crate::{
@@ -85,21 +85,26 @@ impl Game {
         let condition = |expr: &Expr| Lowerer::new(&scope, &source, Context::Rule).truth(expr);
         let symmetric = symmetric_groups(&positions, &scope)?;
         let stem = std::path::Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        let given = family.iter().map(|own| own.condition.clone());
+        let domain = Cond::all(given.chain(positions.domain.as_ref().map(condition).transpose()?));
+        let end = Cond::any(file.ends.iter().map(condition).collect::<Result<Vec<_>>>()?);
+        let rules = if scope.list.is_some() { Vec::new() } else { rules(&file.moves, &symmetric, &scope)? };
         let game = Game {
             name: file.name.clone().or(stem).unwrap_or_default(),
             settings: settings.clone(),
             coordinates: [free, &scope.coordinates].concat(),
-            domain: Cond::all(
-                family
-                    .iter()
-                    .map(|own| own.condition.clone())
-                    .chain(positions.domain.as_ref().map(condition).transpose()?),
-            ),
-            end: Cond::any(file.ends.iter().map(condition).collect::<Result<Vec<_>>>()?),
             misere,
-            rules: if scope.list.is_some() { Vec::new() } else { rules(&file.moves, &symmetric, &scope)? },
             list: list(&file.moves, &scope)?,
-            claims: claims(&file, &scope, settings, family.as_ref())?,
+            claims: claims(
+                &file,
+                &scope,
+                Moves { domain: &domain, end: &end, rules: &rules },
+                settings,
+                family.as_ref(),
+            )?,
+            domain,
+            end,
+            rules,
             start: start(&file, &scope)?.filter(|_| family.is_none()),
             family,
             symmetric,
@@ -113,7 +118,17 @@ impl Game {
     /// Reads a claim about this game. `origin` is shown in errors.
     pub fn parse_claim(&self, label: &str, origin: &str, text: &str) -> Result<Claim> {
         let source = Source::new(origin, text);
-        claim(label.to_owned(), &parser::expression(&source)?, &source, &self.scope, self.family.as_ref())
+        claim(
+            label.to_owned(),
+            &parser::expression(&source)?,
+            &source,
+            (&self.scope, self.as_moves()),
+            self.family.as_ref(),
+        )
+    }
+
+    fn as_moves(&self) -> Moves<'_> {
+        Moves { domain: &self.domain, end: &self.end, rules: &self.rules }
     }
 
     /// Reads a formula, and optionally a term, whose free variables are `variables`, or else the coordinates.
@@ -151,7 +166,7 @@ impl Game {
         let term = term.map(|term| Source::of_argument(role, term));
         let mut lowerer = |source| {
             let mut lowerer = Lowerer::new(&self.scope, source, Context::Claim);
-            lowerer.sees_coordinates = positional;
+            (lowerer.sees_coordinates, lowerer.moves) = (positional, Some(self.as_moves()));
             let slot = |name: &Name| {
                 let coordinate = self.coordinates.iter().position(|c| positional && *c == name.text);
                 (name.text.clone(), coordinate.unwrap_or_else(|| lowerer.declare(&name.text)))
@@ -355,7 +370,13 @@ fn start(file: &File, scope: &Scope) -> Result<Option<(usize, Vec<Term>)>> {
     Ok(Some((start.arguments.len(), lowerer.position(&start.body)?)))
 }
 
-fn claims(file: &File, scope: &Scope, settings: &Settings, family: Option<&Family>) -> Result<Vec<Claim>> {
+fn claims(
+    file: &File,
+    scope: &Scope,
+    moves: Moves,
+    settings: &Settings,
+    family: Option<&Family>,
+) -> Result<Vec<Claim>> {
     let (mut claims, mut labels) = (Vec::new(), HashSet::new());
     for (index, (label, expr)) in file.claims.iter().enumerate() {
         let (text, span) =
@@ -363,7 +384,7 @@ fn claims(file: &File, scope: &Scope, settings: &Settings, family: Option<&Famil
         if !labels.insert(text.clone()) {
             return Err(Error::input(format!("two claims are called `{text}`")).at(&scope.source, span));
         }
-        match claim(text, expr, &scope.source, scope, family) {
+        match claim(text, expr, &scope.source, (scope, moves), family) {
             // Misère play withdraws `G` from a game that splits; the file's claims about `G` then do not apply.
             Err(Error::Input(fault))
                 if settings.misere && file.misere != Some(true) && fault.cause() == Cause::NoGrundy => {}
@@ -373,8 +394,15 @@ fn claims(file: &File, scope: &Scope, settings: &Settings, family: Option<&Famil
     Ok(claims)
 }
 
-fn claim(label: String, expr: &Expr, source: &Arc<Source>, scope: &Scope, family: Option<&Family>) -> Result<Claim> {
+fn claim(
+    label: String,
+    expr: &Expr,
+    source: &Arc<Source>,
+    (scope, moves): (&Scope, Moves),
+    family: Option<&Family>,
+) -> Result<Claim> {
     let mut lowerer = Lowerer::new(scope, source, Context::Claim);
+    lowerer.moves = Some(moves);
     let formula = lowerer.truth(expr)?;
     refuse_huge_constant(&formula).map_err(|error| error.at(source, expr.span))?;
     let formula = match family.filter(|_| !lowerer.positional) {

@@ -8,12 +8,20 @@ pub(crate) fn named(values: &[(String, Int)]) -> Value {
     values.iter().map(|(name, value)| (name, json!(value))).collect()
 }
 
+/// One case of a strategy.
+pub fn case(case: &grundy::Case) -> Value {
+    let with: Value = case.with.iter().map(|(name, value)| (name, json!(value))).collect();
+    json!({"when": case.when, "to": case.to, "rule": case.rule, "with": with})
+}
+
 /// The answer of `prove`.
 pub fn proof(proof: &Proof) -> Value {
     json!({
         "verdict": proof.verdict.to_string(),
         "formula": proof.formula,
         "latex": proof.formula.as_deref().map(crate::latex),
+        "openings": proof.openings,
+        "strategy": proof.strategy.as_ref().and_then(|own| own.as_ref().ok()).map(|cases| cases.iter().map(case).collect::<Value>()),
         "numeration": proof.numeration,
         "states": proof.states,
         "period": proof.period.map(|own| json!({"preperiod": own.preperiod, "period": own.period, "saltus": own.saltus})),

@@ -1,16 +1,19 @@
 //! The library's answers as text for people, JSON for scripts, and files for other programs.
 #![forbid(unsafe_code)]
 
+mod cycle;
 pub mod export;
 mod extras;
 mod grid;
 pub mod json;
 pub mod lists;
 mod markup;
+mod openings;
 pub mod period;
 pub mod plot;
 pub mod report;
 pub mod solution;
+pub mod strategy;
 pub mod sweep;
 pub mod table;
 pub mod text;

@@ -1,11 +1,16 @@
 //! Answers in words. They carry ANSI styles, which the writer drops where there is no terminal.
 
 use grundy::{Evidence, Finding, Game, Goal, Int, Outcome, Proof, Verdict};
-use grundy_rules::show_position;
+use grundy_rules::bounds::Bounds;
+use grundy_rules::{show_position, syntax};
 
+use crate::cycle::Cycle;
 pub use crate::solution::winning_move;
 use crate::words::assignments;
 pub use crate::words::{STRONG, outcome, range, title, verdict};
+
+/// The tokens beyond which the formula of a finite game is taken for a listing.
+const LISTING: usize = 50;
 
 /// What the goal's positions are called.
 pub fn subject(goal: Goal) -> String {
@@ -21,13 +26,17 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
     let mut lines = vec![format!("{}: {} of {}", verdict(proof.verdict), subject(proof.goal), title(game))];
     let formula = |text: &str| format!("\n    {STRONG}{text}{STRONG:#}\n");
     let is_list = game.rules().list.is_some();
+    if let Some(sentence) = proof.openings.as_deref().and_then(|claim| crate::openings::sentence(claim, &str::to_owned))
+    {
+        lines.push(formula(&sentence) + "\nFrom any position:");
+    }
+    if is_listing(game, proof) {
+        lines.push("\nNo pattern was found. The game is finite, and this only lists its table:".to_owned());
+    }
     if let Some(pattern) = proof.period {
-        lines.push(
-            proof
-                .formula
-                .as_deref()
-                .map_or("\nThere is no short formula; `table` lists the values.".to_owned(), formula),
-        );
+        let table = Cycle::of(proof).map(|cycle| format!("\n{}\n", cycle.text(&game.coordinates()[0])));
+        let shown = table.or(proof.formula.as_deref().map(formula));
+        lines.push(shown.unwrap_or("\nThere is no short formula; `table` lists the values.".to_owned()));
         lines.push(format!("This holds for every heap, by a proved period: {}.", period_claim(game, pattern)));
     } else if let (Some(states), Some(numeration)) = (proof.states, &proof.numeration) {
         let automaton = format!(
@@ -74,7 +83,15 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
             proof.first.iter().map(|first| show_position(first)).collect::<Vec<_>>().join(" ")
         ));
     }
+    lines.extend(crate::strategy::lines(game, proof));
     lines.join("\n")
+}
+
+/// Whether the game is finite, and its formula so long that it only spells out the table.
+pub(crate) fn is_listing(game: &Game, proof: &Proof) -> bool {
+    let (rules, formula) = (game.rules(), proof.formula.as_deref().and_then(|own| syntax::formula(own).ok()));
+    let is_bounded = |slot| Bounds::of_positions(rules).get(slot).high.is_some();
+    rules.list.is_none() && formula.is_some_and(|own| own.tokens() > LISTING) && (0..rules.dimension()).all(is_bounded)
 }
 
 /// A fact about a position, as play.

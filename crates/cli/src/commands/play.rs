@@ -1,11 +1,12 @@
 //! `grundy play`.
 
+use std::cell::OnceCell;
 use std::io::{IsTerminal, Write};
 
-use grundy::{Error, Game, Limit, Match, Move, Outcome, Position};
+use grundy::{Budget, Error, Game, Limit, Match, Move, Outcome, Position, Proof};
 use grundy_rules::show_sum;
-use grundy_views::text;
 use grundy_views::text::STRONG;
+use grundy_views::{strategy, text};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
@@ -51,13 +52,21 @@ struct Sitting<'a> {
     game: &'a Game,
     play: Match<'a>,
     second: bool,
+    /// Sought at the first hint.
+    strategy: OnceCell<Option<Proof>>,
 }
 
 impl Play {
     pub fn run(self, context: &Context) -> Result {
         let (game, budget) = (context.game(&self.game)?, context.budget(SECONDS));
         let start = context.position(&game, &self.position.join(" "), "", &budget)?;
-        let mut sitting = Sitting { context, game: &game, play: game.play(&start, &budget)?, second: self.second };
+        let mut sitting = Sitting {
+            context,
+            game: &game,
+            play: game.play(&start, &budget)?,
+            second: self.second,
+            strategy: OnceCell::new(),
+        };
         sitting.say(&format!(
             "{} from {}. A position is ({}), and who cannot move {}. Type `help` to see how to move.",
             text::title(&game),
@@ -160,6 +169,13 @@ impl Sitting<'_> {
         }
     }
 
+    /// Which case of the strategy applies, if the position is one part and a strategy is soon found.
+    fn case(&self, position: &[Position], budget: &Budget) -> Option<String> {
+        let [only] = position else { return None };
+        let proof = self.strategy.get_or_init(|| strategy::at_a_glance(self.game, budget));
+        strategy::hint(self.game, proof.as_ref()?, only, budget)
+    }
+
     fn obey(&mut self, typed: &str) -> Result<()> {
         let budget = self.context.budget(SECONDS);
         let (game, position) = (self.game, self.play.position().to_vec());
@@ -172,7 +188,10 @@ impl Sitting<'_> {
                 let advice = self.play.advise(&budget)?;
                 let best = advice.best.as_ref().map(words).unwrap_or_default();
                 match advice.outcome {
-                    Some(Outcome::N) => format!("You can win: {best}."),
+                    Some(Outcome::N) => {
+                        let case = self.case(&position, &budget);
+                        format!("You can win: {best}.{}", case.map_or(String::new(), |case| format!("\n{case}")))
+                    }
                     Some(Outcome::P) => format!("Every move loses against best play. To stall, {best}."),
                     None => "This position was not solved in time.".to_owned(),
                 }

@@ -23,6 +23,9 @@ pub struct Prove {
     certificate: CertificateFile,
     #[command(flatten)]
     export: ExportFiles,
+    /// Also prove a winning strategy of a few cases
+    #[arg(long)]
+    strategy: bool,
     /// Also print the proved formula as LaTeX
     #[arg(long)]
     latex: bool,
@@ -34,7 +37,7 @@ impl Prove {
         let certificate = self.certificate.open(context)?;
         let export = self.export.open(context)?;
         let mut options = ProveOptions::default();
-        options.goal = self.goal.goal().unwrap_or_default();
+        (options.goal, options.strategy) = (self.goal.goal().unwrap_or_default(), self.strategy);
         let budget = context.budget(if game.given().is_some() { 60 } else { 30 });
         let mut proof = game.prove(&options, &budget)?;
         // An export needs some of the time that is left.

@@ -1,7 +1,7 @@
 //! `grundy solve`.
 
 use grundy::{Budget, Error, Game, Method, Position, Settings, SolveOptions, Solver};
-use grundy_views::solution;
+use grundy_views::{solution, strategy};
 
 use crate::context::Context;
 use crate::exit::{Exit, Failure, Result, note};
@@ -58,8 +58,16 @@ impl Solve {
             let parts: Vec<(usize, Position)> = own.chain(extra.iter().cloned()).collect();
             let found = solver.solve_sum(&parts, &options, budget)?;
             let of_parts: Vec<&Game> = parts.iter().map(|(game, _)| games[*game]).collect();
-            let words = if place.is_empty() { solution::text } else { solution::line };
-            context.print(|| solution::json(&found, None), || words(&of_parts, &found))
+            let case = || {
+                let [position] = &found.position[..] else { return None };
+                found.winning_moves.first().filter(|_| options.method != Some(Method::Search))?;
+                strategy::hint(of_parts[0], &strategy::at_a_glance(of_parts[0], budget)?, position, budget)
+            };
+            let words = || match place {
+                "" => solution::text(&of_parts, &found) + &case().map_or(String::new(), |case| format!("\n{case}")),
+                _ => solution::line(&of_parts, &found),
+            };
+            context.print(|| solution::json(&found, None), words)
         };
         if self.position != ["-"] {
             return answer(&self.position.join(" "), "", &budget).map(|()| Exit::Answered);

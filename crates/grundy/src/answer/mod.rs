@@ -7,6 +7,7 @@ pub mod period;
 pub mod play;
 pub mod prove;
 pub mod query;
+pub mod readable;
 mod salvage;
 pub mod solve;
 mod table;

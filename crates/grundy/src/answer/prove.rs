@@ -7,7 +7,9 @@ use grundy_automata::{Numeration, Relation};
 use grundy_heaps::Pattern;
 use grundy_rules::{Budget, Cause, Error, Int, Limit, Position, Remedy, Result};
 
+use super::readable::{self, Case, Lemma};
 use super::salvage::salvage;
+use crate::formula::ClosedForm;
 use crate::search::{Request, Study, describe};
 use crate::table::Sample;
 use crate::theorem::Theorem;
@@ -21,6 +23,8 @@ pub struct ProveOptions {
     pub goal: Goal,
     /// The only numeration to try, such as `base 3` or `ostrowski sqrt(2)`.
     pub numeration: Option<String>,
+    /// Whether to look for a winning strategy too.
+    pub strategy: bool,
 }
 
 /// What [`Game::prove`] found.
@@ -33,6 +37,10 @@ pub struct Proof {
     pub verdict: Verdict,
     /// The proved claim, if a formula was found and not just an automaton.
     pub formula: Option<String>,
+    /// For a game with `start`: the proved claim of who wins from there, if a short one was found.
+    pub openings: Option<String>,
+    /// If it was asked for: the proved strategy, or why there is none.
+    pub strategy: Option<Result<Vec<Case>, String>>,
     /// The numeration of the proof.
     pub numeration: Option<String>,
     /// The states of the proved automaton, without the one that rejects everything.
@@ -53,9 +61,11 @@ pub struct Proof {
     pub limit: Option<Limit>,
     /// Whether [`Game::recheck`] has had the separate checker accept the certificate.
     pub checked: bool,
-    /// For a one-heap game that was settled by its period: that period.
+    /// For a one-heap game that was settled by its period, or is best told by it: that period.
     pub period: Option<Pattern>,
     pub(crate) theorem: Option<Arc<Theorem>>,
+    /// All that is shown beyond the theorem's own formula.
+    pub(crate) lemmas: Vec<Lemma>,
 }
 
 impl Proof {
@@ -101,6 +111,8 @@ impl Game {
             goal,
             verdict: Verdict::Unknown,
             formula: None,
+            openings: None,
+            strategy: None,
             numeration: None,
             states: None,
             ranking: Vec::new(),
@@ -113,6 +125,7 @@ impl Game {
             checked: false,
             period: None,
             theorem: None,
+            lemmas: Vec::new(),
         };
         let request = Request { goal, numeration, wants_formula: true, ..Request::default() };
         // If the search runs out of time, the last moments go to partial results.
@@ -127,9 +140,9 @@ impl Game {
                     .or(theorem.algebra())
                     .or(theorem.formula(None).filter(|_| game.list.is_some()))
                     .filter(|form| is_readable(form.expr.size()));
-                proof.formula = formula.map(|form| form.expr.to_string());
+                retell(&mut proof, &mut study, &theorem, formula.cloned(), options, budget);
                 proof.ranking = theorem.ranking().iter().map(ToString::to_string).collect();
-                (proof.verdict, proof.period, proof.theorem) = (Verdict::Proved, theorem.period(), Some(theorem));
+                (proof.verdict, proof.theorem) = (Verdict::Proved, Some(theorem));
                 (proof.states, proof.numeration) =
                     proof.automaton().map(|(relation, numeration)| (relation.states(), numeration.to_string())).unzip();
             }
@@ -152,7 +165,42 @@ impl Game {
                 }
             }
         }
-        Ok(proof)
+        match budget.check() {
+            Err(Limit::Cancelled) => Err(Limit::Cancelled.into()),
+            _ => Ok(proof),
+        }
+    }
+}
+
+/// Gives the proof the best formula, and what else a reader wants. Half the time is left for checking it all.
+fn retell(
+    proof: &mut Proof,
+    study: &mut Study,
+    theorem: &Theorem,
+    own: Option<Arc<ClosedForm>>,
+    options: &ProveOptions,
+    budget: &Budget,
+) {
+    let shorter = readable::shorter(study, theorem, proof.goal.level(), &budget.share(0.3));
+    let formula = shorter.as_ref().and_then(|lemma| ClosedForm::of(theorem.game(), lemma.claim.clone())).or(own);
+    let cold = formula.as_deref().filter(|form| form.level == Some(0));
+    let is_asked = proof.goal == Goal::Outcomes;
+    let openings = is_asked
+        .then(|| readable::openings(study, theorem, cold.and_then(ClosedForm::body).as_ref(), &budget.share(0.3)))
+        .flatten();
+    let chain = formula.as_ref().filter(|form| form.level.is_none() && theorem.period().is_none());
+    let (pattern, period) =
+        chain.and_then(|form| readable::period(study, theorem, &form.expr, &budget.share(0.3))).unzip();
+    proof.period = theorem.period().or(pattern);
+    proof.formula = formula.as_ref().map(|form| form.expr.to_string());
+    proof.openings = openings.as_ref().map(|lemma| lemma.claim.to_string());
+    proof.lemmas.extend(shorter.into_iter().chain(openings).chain(period));
+    if options.strategy {
+        let found = readable::strategy(study, theorem, formula.as_deref(), &budget.share(0.7));
+        proof.strategy = Some(found.map(|(cases, lemmas)| {
+            proof.lemmas.extend(lemmas);
+            cases
+        }));
     }
 }
 

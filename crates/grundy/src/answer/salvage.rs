@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_rules::ast::Expr;
+use grundy_rules::ast::{Expr, Form};
 use grundy_rules::{Budget, Error, Game, Result};
 
 use super::check::tested_to;
@@ -43,9 +43,16 @@ pub fn salvage(study: &mut Study, request: &Request, setback: &Setback, budget: 
         |form: &Arc<ClosedForm>| study.game.dimension() == 1 || form.expr.size() <= tuning::GUESS_FORMULA;
     if let Some(guess) = guess.filter(is_plausible) {
         // The guessers look only at some of a table, so the box that is reported is tested in full.
-        saved.guess = tested_to(study, &guess, &budget)?.map(|to| (guess.expr.clone(), to));
+        let to = tested_to(study, &guess, &budget)?;
+        saved.guess = to.filter(|&to| !is_listing(&guess.expr, to)).map(|to| (guess.expr.clone(), to));
     }
     Ok(saved)
+}
+
+/// Whether the formula names many numbers, and some so large that a table up to `to` can hardly have tested it.
+fn is_listing(formula: &Expr, to: u64) -> bool {
+    let from = |least: u64| formula.count(|form| matches!(form, Form::Number(value) if *value >= least.into()));
+    from(0) >= tuning::LISTED_NUMBERS && from(to / 3) > 0
 }
 
 /// Where no proof can be tried: the shortest formula that fits the last two of a few tables.

@@ -19,6 +19,15 @@ pub fn condition(game: &Game, expr: &Expr) -> Option<Cond> {
     game.parse_condition("formula", &expr.to_string()).ok()
 }
 
+/// That `body` is the level, or with `None` the function.
+pub fn claim_of(level: Option<u64>, body: Expr) -> Expr {
+    match level {
+        Some(0) => Expr::name("P").connect(Connective::Iff, body),
+        Some(value) => Expr::name("G").equals(value).connect(Connective::Iff, body),
+        None => Expr::name("G").equals(body),
+    }
+}
+
 /// A claim that gives a Grundy level, or the Grundy function, without asking about the game.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct ClosedForm {
@@ -43,16 +52,11 @@ pub enum Meaning {
 impl ClosedForm {
     /// The claim that `body` is the level, or with `None` the function.
     pub fn new(game: &Game, level: Option<u64>, body: Expr) -> Option<Arc<ClosedForm>> {
-        let expr = match level {
-            Some(0) => Expr::name("P").connect(Connective::Iff, body),
-            Some(value) => Expr::name("G").equals(value).connect(Connective::Iff, body),
-            None => Expr::name("G").equals(body),
-        };
-        ClosedForm::of(game, expr)
+        ClosedForm::of(game, claim_of(level, body))
     }
 
     /// `None` if the claim is of another shape.
-    fn of(game: &Game, expr: Expr) -> Option<Arc<ClosedForm>> {
+    pub fn of(game: &Game, expr: Expr) -> Option<Arc<ClosedForm>> {
         let claim = game.parse_claim("", "formula", &expr.to_string()).ok()?.formula;
         let (level, meaning) = read(&claim)?;
         Some(Arc::new(ClosedForm { expr, claim, level, meaning }))

@@ -2,8 +2,7 @@
 
 mod closed;
 mod periodic;
-mod phrases;
 
-pub use closed::{ClosedForm, Meaning, Region, condition, term};
+pub use closed::{ClosedForm, Meaning, Region, claim_of, condition, term};
+pub use grundy_rules::ast::phrases::{affine, among, cases, coordinates, one_of, residue_test};
 pub use periodic::{Repeat, grouped, of_period, set_row, values_row};
-pub use phrases::{affine, among, cases, coordinates, one_of, residue_test};

@@ -7,7 +7,7 @@ use grundy_rules::ast::Expr;
 use grundy_rules::ir::Compare;
 use rustc_hash::FxHashMap;
 
-use super::phrases::{affine, among, cases, one_of, residue_test};
+use super::{affine, among, cases, one_of, residue_test};
 
 /// From `start` on, a sequence repeats with this period.
 #[derive(Clone, Copy)]

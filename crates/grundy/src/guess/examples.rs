@@ -85,7 +85,10 @@ impl<'a> View<'a> {
     pub fn names(&self) -> Vec<Expr> {
         let names = coordinates(self.game);
         let [least, most] = ["min", "max"].map(|extreme| Expr::call(extreme, names.clone()));
-        let median = affine(names.iter().map(|name| (1, name)).chain([(-1, &least), (-1, &most)]), 0);
+        let median = match self.game.declares("median") {
+            true => affine(names.iter().map(|name| (1, name)).chain([(-1, &least), (-1, &most)]), 0),
+            false => Expr::call("median", names.clone()),
+        };
         match self.dimension() {
             2 if self.sorts() => vec![least, most],
             3 if self.sorts() => vec![least, median, most],

@@ -28,5 +28,6 @@ mod numerations;
 mod periodic;
 mod pieces;
 
+pub use examples::{Examples, View};
 pub use guesser::{Guess, Guesser};
 pub use numerations::numerations;

@@ -59,6 +59,28 @@ impl Expr {
         Form::Binary(op, self.into(), other.into().into()).into()
     }
 
+    /// Like [`Expr::binary`], but also for the operators that are written as calls.
+    pub fn apply(self, op: Binary, other: Expr) -> Expr {
+        let name = match op {
+            Binary::Min => "min",
+            Binary::Max => "max",
+            Binary::Gcd => "gcd",
+            Binary::Valuation => "valuation",
+            _ => return self.binary(op, other),
+        };
+        match self.form {
+            Form::Call(own, all) if own.text == name && all.len() > 1 && op != Binary::Valuation => {
+                Expr::call(name, all.into_iter().chain([other]))
+            }
+            _ => Expr::call(name, [self, other]),
+        }
+    }
+
+    /// `self / other`.
+    pub fn over(self, other: Expr) -> Expr {
+        Form::Ratio(self.into(), other.into()).into()
+    }
+
     /// `self op other`; if `self` is a comparison, a longer chain.
     pub fn compare(self, op: Compare, other: impl Into<Expr>) -> Expr {
         let (first, mut links) = match self.form {
@@ -105,6 +127,10 @@ impl Expr {
         if kept.len() > 1 { Form::Logic(connective, kept).into() } else { kept.pop().unwrap_or(Expr::truth(neutral)) }
     }
 
+    pub fn choice(self, then: Expr, otherwise: Expr) -> Expr {
+        Form::If(Box::new([self, then, otherwise])).into()
+    }
+
     pub fn connect(self, connective: Connective, other: Expr) -> Expr {
         Form::Logic(connective, vec![self, other]).into()
     }
@@ -114,6 +140,34 @@ impl Expr {
         let binders =
             variables.iter().map(|name| Binding { names: vec![named(name)], index: None, range: None }).collect();
         if variables.is_empty() { self } else { Form::Quantified { exists, binders, body: self.into() }.into() }
+    }
+
+    /// Its value, if it is a plain number, perhaps with a sign.
+    pub fn constant(&self) -> Option<i64> {
+        match &self.ungrouped().form {
+            Form::Number(value) => value.to_i64(),
+            Form::Neg(inner) => inner.constant()?.checked_neg(),
+            _ => None,
+        }
+    }
+
+    /// The operands of this connective; or else the expression alone.
+    pub fn operands(&self, connective: Connective) -> &[Expr] {
+        match &self.ungrouped().form {
+            Form::Logic(own, parts) if *own == connective => parts,
+            _ => std::slice::from_ref(self.ungrouped()),
+        }
+    }
+
+    /// Whether it is true or false, and no number. Of a `def`, that cannot be told here.
+    pub fn is_condition(&self) -> bool {
+        match &self.ungrouped().form {
+            Form::Truth(_) | Form::Chain(..) | Form::In { .. } | Form::Not(_) | Form::Logic(..) => true,
+            Form::Quantified { .. } => true,
+            Form::If(parts) => parts[1].is_condition(),
+            Form::Call(name, _) => ["ispow", "isfib", "isprime", "issquare"].contains(&name.text.as_str()),
+            _ => false,
+        }
     }
 
     /// The expression inside any brackets that only group.

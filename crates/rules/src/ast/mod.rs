@@ -2,7 +2,12 @@
 #![allow(missing_docs)]
 
 mod build;
+pub mod phrases;
 mod print;
+mod raise;
+mod tidy;
 mod tree;
+mod walk;
 
+pub use raise::Names;
 pub use tree::*;

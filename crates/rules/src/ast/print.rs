@@ -182,6 +182,14 @@ impl Expr {
         size
     }
 
+    /// Its words, numbers and signs, without brackets and commas.
+    pub fn tokens(&self) -> usize {
+        let (mut count, is_mute) = (0, |c: char| " (){},".contains(c));
+        Printer(|piece: &str, _| count += piece.split(is_mute).filter(|word| !word.is_empty()).count())
+            .form(self, true);
+        count
+    }
+
     /// Whether it reads as one word, such as `n`, `2n` or `min(a, b)`.
     pub fn is_word(&self) -> bool {
         level(self) >= Level::Multiple

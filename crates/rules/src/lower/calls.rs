@@ -12,15 +12,17 @@ enum Builtin {
     Binary(Binary),
     /// Two or more arguments.
     Fold(Binary),
+    Median,
     Predicate(Predicate),
     Round {
         up: bool,
     },
 }
 
-const BUILTINS: [(&str, Builtin); 17] = [
+const BUILTINS: [(&str, Builtin); 18] = [
     ("min", Builtin::Fold(Binary::Min)),
     ("max", Builtin::Fold(Binary::Max)),
+    ("median", Builtin::Median),
     ("gcd", Builtin::Fold(Binary::Gcd)),
     ("valuation", Builtin::Binary(Binary::Valuation)),
     ("abs", Builtin::Unary(Unary::Abs)),
@@ -51,6 +53,9 @@ impl<'a> Lowerer<'a> {
         // A `def` hides a built-in of its name, so a new built-in never changes an old file.
         if let Some(def) = self.def(text) {
             return self.expand(def, arguments, span);
+        }
+        if text == "can_move" {
+            return self.can_move(arguments, span).map(Typed::Truth);
         }
         if let Some(term) = self.short_aggregate(name, arguments, span)? {
             return Ok(Typed::Number(term));
@@ -85,6 +90,7 @@ impl<'a> Lowerer<'a> {
     fn builtin(&mut self, name: &str, builtin: Builtin, arguments: &[Expr], span: Span) -> Result<Typed> {
         let wanted = match builtin {
             Builtin::Fold(_) => arguments.len().max(2),
+            Builtin::Median => 3,
             Builtin::Binary(_) | Builtin::Predicate(Predicate::Pow) => 2,
             _ => 1,
         };
@@ -94,6 +100,12 @@ impl<'a> Lowerer<'a> {
             Builtin::Unary(op) => Typed::Number(Term::unary(op, self.number(&arguments[0])?)),
             Builtin::Binary(op) | Builtin::Fold(op) => {
                 Typed::Number(self.fold(arguments, &mut Self::number, &|a, b| Term::binary(op, a, b))?)
+            }
+            Builtin::Median => {
+                let (a, b) = (self.number(&arguments[0])?, self.number(&arguments[1])?);
+                let low = Term::binary(Binary::Min, self.paste(&a, span)?, self.paste(&b, span)?);
+                let capped = Term::binary(Binary::Min, Term::binary(Binary::Max, a, b), self.number(&arguments[2])?);
+                Typed::Number(Term::binary(Binary::Max, low, capped))
             }
             Builtin::Predicate(op) => {
                 let n = self.number(&arguments[0])?;

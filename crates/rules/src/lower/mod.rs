@@ -3,10 +3,12 @@
 mod aggregates;
 mod calls;
 mod moves;
+mod options;
 mod ranges;
 mod reals;
 
 pub(crate) use calls::summands;
+pub(crate) use options::Moves;
 
 use std::sync::Arc;
 
@@ -33,6 +35,8 @@ pub(crate) struct Lowerer<'a> {
     scope: &'a Scope,
     source: &'a Arc<Source>,
     context: Context,
+    /// The game's moves, once they have been read.
+    pub moves: Option<Moves<'a>>,
     /// Variables and arguments, innermost last.
     locals: Vec<(String, Term)>,
     /// Whether the coordinates are in scope.
@@ -94,6 +98,7 @@ impl<'a> Lowerer<'a> {
             scope,
             source,
             context,
+            moves: None,
             locals: Vec::new(),
             sees_coordinates: true,
             caller_sees_coordinates: false,

@@ -43,7 +43,7 @@ impl Lowerer<'_> {
     }
 
     /// One summand of a target, unless it is `()`.
-    fn part(&mut self, part: &Expr, target: &Expr) -> Result<Option<Vec<Term>>> {
+    pub(super) fn part(&mut self, part: &Expr, target: &Expr) -> Result<Option<Vec<Term>>> {
         let Form::Tuple(members) = &part.form else {
             return Err(self
                 .error("a move's target is a tuple in brackets, or a sum of them", target.span)

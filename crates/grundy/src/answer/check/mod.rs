@@ -12,7 +12,7 @@ mod statement;
 
 pub use bounded::tested_to;
 pub use checker::Checker;
-pub use decide::with_theorems;
+pub use decide::{decide, with_theorems};
 pub use evidence::Evidence;
 pub use finding::{Finding, Reasoning};
 pub use statement::Statement;

@@ -25,8 +25,14 @@ impl Game {
         let number = draft.theorem(theorem);
         let other = if self.rules().list.is_some() { "folds\n" } else { "algebra\n" };
         let method = theorem.automata().map_or(other.to_owned(), |own| by_automata(&own.numeration));
-        if let Some(formula) = &proof.formula {
+        if let Some(formula) = proof.formula.as_ref().filter(|_| proof.lemmas.iter().all(|own| own.label != "formula"))
+        {
             draft.claim("formula", formula, None, &method, &[number]);
+        }
+        for lemma in &proof.lemmas {
+            let (method, theorems) = draft.method(&lemma.reasoning);
+            let using: Vec<usize> = theorems.iter().map(|theorem| draft.theorem(theorem)).collect();
+            draft.claim(&lemma.label, &lemma.claim.to_string(), None, &method, &using);
         }
         Some(draft.finish(self))
     }
@@ -46,7 +52,7 @@ impl Game {
                 let reason = format!("a proof was found, but the separate checker rejects it: {}", fault.message());
                 (proof.verdict, proof.reason, proof.theorem) = (Verdict::Unknown, Some(reason), None);
                 (proof.formula, proof.numeration, proof.states, proof.period) = (None, None, None, None);
-                (proof.ranking, proof.checked) = (Vec::new(), false);
+                (proof.ranking, proof.checked, proof.openings, proof.strategy) = (Vec::new(), false, None, None);
             }
         }
         Ok(())
@@ -61,20 +67,11 @@ impl Game {
         let (mut draft, mut study) = (Draft::default(), Study::of(self, budget));
         for finding in findings {
             require_game("finding", &finding.game, self.rules())?;
-            let (method, theorems) = match &finding.reasoning {
-                Some(Reasoning::Automata(numeration, theorem)) => {
-                    (by_automata(numeration), theorem.iter().cloned().collect())
-                }
-                Some(Reasoning::Algebra(theorem, steps)) => {
-                    (format!("algebra\n{steps}"), theorem.iter().cloned().collect())
-                }
-                Some(Reasoning::Folds(theorem)) => ("folds\n".to_owned(), vec![theorem.clone()]),
-                Some(Reasoning::Evaluation(theorems)) => {
-                    (BY_EVALUATION.to_owned(), self.shortcuts(finding, theorems, &mut study, budget)?)
-                }
-                None => continue,
-            };
-            draft.is_new |= matches!(finding.reasoning, Some(Reasoning::Algebra(..)));
+            let Some(reasoning) = &finding.reasoning else { continue };
+            let (method, mut theorems) = draft.method(reasoning);
+            if let Reasoning::Evaluation(used) = reasoning {
+                theorems = self.shortcuts(finding, used, &mut study, budget)?;
+            }
             draft.finding(finding, &method, &theorems);
         }
         Ok((!draft.claims.is_empty()).then(|| draft.finish(self)))
@@ -157,12 +154,24 @@ impl Draft {
         })
     }
 
+    /// What follows `by`, and the theorems that it uses.
+    fn method(&mut self, reasoning: &Reasoning) -> (String, Vec<Arc<Theorem>>) {
+        self.is_new |= matches!(reasoning, Reasoning::Algebra(..));
+        match reasoning {
+            Reasoning::Automata(numeration, theorem) => (by_automata(numeration), theorem.iter().cloned().collect()),
+            Reasoning::Algebra(theorem, steps) => (format!("algebra\n{steps}"), theorem.iter().cloned().collect()),
+            Reasoning::Folds(theorem) => ("folds\n".to_owned(), vec![theorem.clone()]),
+            Reasoning::Evaluation(theorems) => (BY_EVALUATION.to_owned(), theorems.clone()),
+        }
+    }
+
     fn finding(&mut self, finding: &Finding, method: &str, theorems: &[Arc<Theorem>]) {
         let using: Vec<usize> = theorems.iter().map(|theorem| self.theorem(theorem)).collect();
         self.claim(&finding.label, &finding.claim, finding.counterexample.as_deref(), method, &using);
     }
 
     fn claim(&mut self, label: &str, formula: &str, fails: Option<&[(String, Int)]>, method: &str, using: &[usize]) {
+        self.is_new |= ["median(", "can_move("].iter().any(|call| formula.contains(call));
         let label = label.replace(char::is_control, " ");
         let verdict = fails.map_or("holds".to_owned(), |values| {
             values.iter().fold("fails".to_owned(), |line, (_, value)| format!("{line} {value}"))

@@ -1,8 +1,8 @@
 //! The phrases that formulas are made of, as a person would word them.
 
-use grundy_rules::ast::{Expr, Form};
-use grundy_rules::ir::Compare;
-use grundy_rules::{Game, limits};
+use super::tree::{Expr, Form};
+use crate::ir::Compare;
+use crate::{Game, limits};
 
 pub fn coordinates(game: &Game) -> Vec<Expr> {
     game.coordinates.iter().map(|name| Expr::name(name)).collect()
