@@ -131,12 +131,21 @@ pub const FORMULA_SIDES: [u64; 5] = [1500, 80, 28, 11, 7];
 pub const FORMULA_EXAMPLES: usize = 800;
 pub const STRATEGY_SIDES: [u64; 5] = [300, 44, 16, 9, 6];
 pub const STRATEGY_EXAMPLES: usize = 400;
-/// The terms of each search for a strategy, and its rounds of counterexamples.
-pub const STRATEGY_TERMS: [usize; 2] = [2500, 20_000];
-pub const STRATEGY_ROUNDS: usize = 15;
-/// The work for choosing the moves in one round, and for wording the condition of one case.
+/// The sides of the box in which one of two, three or four coordinates is fitted to the others.
+pub const GRAPH_SIDES: [u64; 3] = [256, 96, 24];
+/// The terms of each search for a strategy, with the factor on its examples; and its rounds of counterexamples.
+pub const STRATEGY_STAGES: [(usize, u64); 3] = [(2500, 1), (6000, 4), (20_000, 2)];
+pub const STRATEGY_ROUNDS: usize = 20;
+/// The work for choosing the moves in one search, and for wording the condition of one case.
 pub const COVER: u64 = 4000 * MS;
 pub const GUARD: u64 = 60 * MS;
+/// After so many wrong guesses at a condition, the reason why its move wins is used instead.
+pub const GUARD_GUESSES: usize = 3;
+/// A proof for people has at most so many kinds of P-position, and so many rules.
+pub const KINDS: usize = 4;
+pub const OUTLINED_RULES: usize = 12;
+/// A contradiction among more facts is shown in two steps, if it can be.
+pub const FACTS_AT_A_GLANCE: usize = 3;
 
 // Answers.
 

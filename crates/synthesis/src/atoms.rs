@@ -14,6 +14,8 @@ use crate::points::{Points, gcd, is_fibonacci, is_power};
 pub(crate) const HALF: usize = 16;
 /// So many tests of each kind are offered.
 const OFFERED: usize = 8;
+/// So many pairs of terms are compared.
+const BOUNDS: usize = 3000;
 /// Larger factors and constants in a relation are accidents.
 const FACTOR: i64 = 16;
 const CONSTANT: i64 = 100;
@@ -55,6 +57,11 @@ fn relation(other: Id, own: &[i32], theirs: &[i32]) -> Option<Test> {
     (p.abs().max(q) <= FACTOR).then_some(())?;
     let constant = q * i64::from(own[0]) - p * i64::from(theirs[0]);
     (constant.abs() <= CONSTANT).then_some(Test::Relation(other, q, p, constant))
+}
+
+/// What [`propose`] costs.
+pub(crate) fn work(bank: &Bank) -> u64 {
+    bank.work(2 * HALF) + 150 * BOUNDS.min(bank.leaves.len() * bank.simple.len()) as u64
 }
 
 /// Tests that hold at the first [`HALF`] of the points.
@@ -121,11 +128,8 @@ pub(crate) fn propose(bank: &Bank, points: &Points) -> Vec<Expr> {
         }
     }
     // A bound counts only if it is near 0, or reached so often that it is no accident of the sample.
-    for (&id, other) in bank
-        .leaves
-        .iter()
-        .flat_map(|id| bank.simple.iter().copied().map(Some).chain([None]).map(move |other| (id, other)))
-    {
+    let others = || bank.simple.iter().copied().take(BOUNDS / bank.leaves.len().max(1)).map(Some).chain([None]);
+    for (&id, other) in bank.leaves.iter().flat_map(|id| others().map(move |other| (id, other))) {
         let gaps: [i32; HALF] =
             std::array::from_fn(|at| matrix[id][at].wrapping_sub(other.map_or(0, |other| matrix[other][at])));
         let (least, most) =

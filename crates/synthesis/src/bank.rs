@@ -108,6 +108,21 @@ impl Bank {
         self.nodes.len()
     }
 
+    /// Adds terms as they are; nothing is built on them.
+    pub fn extend(&mut self, terms: impl IntoIterator<Item = Expr>) {
+        terms.into_iter().for_each(|term| _ = self.add(Node::Leaf(term)));
+        self.terms = self.since(0);
+    }
+
+    /// Puts out of use the terms that divide more than once, such as `n % 7 % 5`, which are short but tell little.
+    pub fn keep_plain(&mut self) {
+        let divisions =
+            |id: Id| self.expr(id).count(|form| matches!(form, Form::Binary(Binary::Mod | Binary::Div, ..)));
+        let is_plain: Vec<bool> = (0..self.size()).map(|id| divisions(id) <= 1).collect();
+        self.shortest.retain(|_, id| is_plain[*id]);
+        [&mut self.terms, &mut self.simple].into_iter().for_each(|ids| ids.retain(|&id| is_plain[id]));
+    }
+
     /// The shortest term known that behaves as this one does. `None` for a constant.
     pub(crate) fn add(&mut self, node: Node) -> Option<Id> {
         let tokens = match node {

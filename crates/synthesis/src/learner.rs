@@ -198,7 +198,7 @@ impl<'a> Learner<'a> {
             let (kept, foils) = (&held & wanted, without(&held, wanted));
             if foils.is_clear()
                 || parts.len() >= if all { 2 } else { CONJUNCTS }
-                || self.budget.spend(self.bank.work(2 * HALF)).is_err()
+                || self.budget.spend(atoms::work(self.bank)).is_err()
             {
                 continue;
             }

@@ -17,6 +17,8 @@ const PIVOTS: usize = 3;
 const VALUES: usize = 3;
 /// A larger constant beside a term is an accident.
 const CONSTANT: u32 = 40;
+/// The work of trying a move with its coordinates in another order.
+const IMAGE: u64 = 200_000;
 
 /// For each rule and each point, the values of the rule's variables that win there.
 pub type Wins = Vec<Vec<Vec<Vec<i32>>>>;
@@ -45,6 +47,44 @@ impl Choice {
     fn tokens(&self) -> usize {
         self.values.iter().map(Expr::tokens).sum()
     }
+
+    /// The same terms with the coordinates exchanged, in any rule where they win about as often as this move's `won`.
+    /// Many games have symmetries that `symmetric` cannot state, such as those of a ring.
+    fn images(&self, won: &Set, points: &Points, wins: &Wins) -> Vec<(Choice, Set)> {
+        let (names, mut images) = (&points.names, Vec::new());
+        for order in orders(names.len()) {
+            let renamed = Vec::from_iter(order.iter().map(|&at| Expr::name(&names[at])));
+            let terms = Vec::from_iter(self.values.iter().map(|own| own.substituted(names, &renamed)));
+            let Some(columns) = terms.iter().map(|own| points.values(own)).collect::<Option<Vec<_>>>() else {
+                continue;
+            };
+            for (rule, places) in
+                (0..wins.len()).flat_map(|rule| orders(terms.len()).into_iter().map(move |own| (rule, own)))
+            {
+                let is_own = |at: usize, values: &[i32]| places.iter().map(|&place| &columns[place][at]).eq(values);
+                let own = points.such_that(|at| wins[rule][at].iter().any(|values| is_own(at, values)));
+                if 2 * own.count_ones(..) > won.count_ones(..) {
+                    images.push((
+                        Choice { rule, values: places.iter().map(|&place| terms[place].clone()).collect() },
+                        own,
+                    ));
+                }
+            }
+        }
+        images
+    }
+}
+
+/// The permutations of so many things; of more than five, only the identity.
+fn orders(count: usize) -> Vec<Vec<usize>> {
+    let insert = |shorter: Vec<Vec<usize>>, new: usize| {
+        let first = if count > 5 { new } else { 0 };
+        shorter
+            .iter()
+            .flat_map(|own| (first..=new).rev().map(move |at| [&own[..at], &[new], &own[at..]].concat()))
+            .collect()
+    };
+    (0..count).fold(vec![Vec::new()], insert)
 }
 
 /// Each token must earn its place by a share of the points, or long terms would win by accident.
@@ -87,6 +127,13 @@ pub fn cover(
             pool.iter().min_by_key(|(choice, won)| Reverse(merit(won.intersection_count(&left), choice.tokens())))?;
         left = without(&left, &best.1);
         chosen.push(best.clone());
+        if !is_enough {
+            let (best, won) = best.clone();
+            budget.spend(IMAGE * orders(points.names.len()).len() as u64).ok()?;
+            for image in best.images(&won, points, wins) {
+                pool.extend(pool.iter().all(|own| own.0 != image.0).then_some(image));
+            }
+        }
     }
     // Later moves may have made an earlier one needless.
     for at in (0..chosen.len()).rev() {
@@ -153,6 +200,9 @@ impl Search<'_> {
             values
         };
         let allowed: Vec<Vec<i32>> = open.iter().map(firsts).collect();
+        // Modulo 64, which rules out most terms without a search.
+        let residues =
+            Vec::from_iter(allowed.iter().map(|all| all.iter().fold(0u64, |set, own| set | 1 << (own & 63))));
         let live: Vec<usize> = (0..open.len()).filter(|&probe| !allowed[probe].is_empty()).collect();
         let heaps = self.bank.leaves.iter().filter(|&&id| self.bank.tokens[id] == 1);
         let shapes: Vec<(Option<Id>, i32)> =
@@ -177,8 +227,12 @@ impl Search<'_> {
                 if value.constant.unsigned_abs() > CONSTANT && value.sign != 0 || 2 * merit(live.len(), tokens) < best {
                     continue;
                 }
-                let hits =
-                    live.iter().filter(|&&probe| allowed[probe].binary_search(&self.at(value, probe)).is_ok()).count();
+                let own = || live.iter().map(|&probe| (probe, self.at(value, probe)));
+                let bound = own().map(|(probe, own)| (residues[probe] >> (own & 63) & 1) as usize).sum();
+                if 2 * merit(bound, tokens) < best {
+                    continue;
+                }
+                let hits = own().filter(|(probe, own)| allowed[*probe].binary_search(own).is_ok()).count();
                 best = best.max(merit(hits, tokens));
                 found.extend((2 * merit(hits, tokens) >= best).then_some((Reverse(merit(hits, tokens)), value)));
             }

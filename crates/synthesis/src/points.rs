@@ -11,7 +11,7 @@ pub type Set = fixedbitset::FixedBitSet;
 /// Tuples of named coordinates.
 #[derive(Clone)]
 pub struct Points {
-    names: Vec<String>,
+    pub(crate) names: Vec<String>,
     columns: Vec<Vec<i32>>,
 }
 

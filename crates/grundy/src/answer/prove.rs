@@ -78,6 +78,18 @@ impl Proof {
         is_position.then(|| theorem.value(position, &Budget::default()).ok()?).flatten()
     }
 
+    /// Whether the theorem itself rests on a table that repeats. It is for this project's own front ends.
+    #[doc(hidden)]
+    pub fn is_by_period(&self) -> bool {
+        self.theorem.as_ref().is_some_and(|own| own.period().is_some())
+    }
+
+    /// Likewise, whether it rests on polynomial arithmetic.
+    #[doc(hidden)]
+    pub fn is_by_algebra(&self) -> bool {
+        self.theorem.as_ref().is_some_and(|own| own.algebra().is_some())
+    }
+
     /// The proved automaton of the goal. It is for this project's own front ends, and may change in any release.
     #[doc(hidden)]
     pub fn automaton(&self) -> Option<(&Relation, &Numeration)> {
@@ -196,7 +208,7 @@ fn retell(
     proof.openings = openings.as_ref().map(|lemma| lemma.claim.to_string());
     proof.lemmas.extend(shorter.into_iter().chain(openings).chain(period));
     if options.strategy {
-        let found = readable::strategy(study, theorem, formula.as_deref(), &budget.share(0.7));
+        let found = readable::strategy(study, theorem, formula.as_deref(), &budget.share(0.5));
         proof.strategy = Some(found.map(|(cases, lemmas)| {
             proof.lemmas.extend(lemmas);
             cases

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use grundy_rules::ast::{Connective, Expr, Form};
-use grundy_rules::ir::{Compare, Cond, Measure, Node, Outcome, Slot, Term};
+use grundy_rules::ir::{Binary, Compare, Cond, Measure, Node, Outcome, Slot, Term};
 use grundy_rules::{Claim, Game, syntax};
 
 use crate::trees::is_bare;
@@ -17,6 +17,19 @@ pub fn term(game: &Game, expr: &Expr) -> Option<Term> {
 
 pub fn condition(game: &Game, expr: &Expr) -> Option<Cond> {
     game.parse_condition("formula", &expr.to_string()).ok()
+}
+
+/// Whether it has only sums, residues and comparisons, which a reader can check by hand.
+pub fn is_linear(expr: &Expr) -> bool {
+    let is_beyond = |form: &Form| match form {
+        Form::Binary(Binary::Add | Binary::Sub, ..) => false,
+        Form::Binary(Binary::Mul, a, b) => a.constant().or(b.constant()).is_none(),
+        Form::Binary(Binary::Div | Binary::Mod, _, by) => by.constant().is_none(),
+        Form::Call(name, _) => !["min", "max", "median", "abs", "can_move"].contains(&name.text.as_str()),
+        Form::Binary(..) | Form::Ratio(..) | Form::Comprehension(_) => true,
+        _ => false,
+    };
+    expr.count(is_beyond) == 0
 }
 
 /// That `body` is the level, or with `None` the function.

@@ -11,6 +11,7 @@
 //! | `columns` | a condition on each column of binary digits |
 //! | `folds` | the same kinds of formula in the sums, maxima and nim-sums of a list |
 //! | `pieces` | a Grundy function made of floor-affine pieces and nim-sums, under guards from `cover` |
+//! | `graphs` | one coordinate as such a function of the others |
 
 mod beatty;
 mod columns;
@@ -22,6 +23,7 @@ mod features;
 mod fit;
 pub mod folds;
 mod geometric;
+mod graphs;
 mod guesser;
 mod ladder;
 mod numerations;
@@ -29,5 +31,6 @@ mod periodic;
 mod pieces;
 
 pub use examples::{Examples, View};
+pub use graphs::{graphs, planes_through};
 pub use guesser::{Guess, Guesser};
 pub use numerations::numerations;

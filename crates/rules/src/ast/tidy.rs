@@ -106,6 +106,9 @@ fn plainer(expr: &Expr) -> Option<Expr> {
         {
             op.apply(&a, &b).ok()?.into()
         }
+        Form::Binary(Binary::Div, a, by) if by.constant() == Some(1) && matches!(a.form, Form::Name(_)) => {
+            (**a).clone()
+        }
         Form::Binary(Binary::Xor, ..) => {
             let mut terms = Vec::new();
             nim_terms(expr, &mut terms);

@@ -18,6 +18,9 @@ pub struct Case {
     pub rule: String,
     /// The rule's variables, each with a term for its value.
     pub with: Vec<(String, String)>,
+    /// Whether the rule makes sure that no coordinate rises. It is for this project's own front ends.
+    #[doc(hidden)]
+    pub lowers: bool,
     /// Among the copies that `symmetric` makes too.
     pub(crate) index: usize,
 }

@@ -13,6 +13,7 @@ use crate::theorem::Theorem;
 const MEMBERS: usize = 12;
 
 /// Positions with their labels, as in [`Examples`], by rising size.
+#[derive(Clone)]
 pub struct Labelled {
     pub rows: Vec<(Vec<i32>, i32)>,
     pub symmetric: bool,
@@ -29,9 +30,9 @@ impl Labelled {
         let mut add = |game: &Game, params: &[Int], size| {
             let free = grundy_tables::caps(game).iter().filter(|cap| cap.is_none_or(|cap| cap > 16)).count();
             let side = sides[free.clamp(1, 5) - 1] >> (free.saturating_sub(4) / 2).min(1);
-            let sample = [side, side / 4]
+            let sample = [side, side / 4, side / 16]
                 .into_iter()
-                .find_map(|side| Sample::take(game, level, side.max(2), &budget.share(0.4)).ok())?;
+                .find_map(|side| Sample::take(game, level, side.max(2), &budget.share(0.35)).ok())?;
             let view = View::new(game, &sample, budget);
             let Examples { points, labels } = Examples::draw(&view, size, all.rows.len() as u64);
             for (point, label) in points.into_iter().zip(labels) {

@@ -4,12 +4,14 @@ use grundy_heaps::Pattern;
 use grundy_rules::ast::{Connective, Expr, Form, Names};
 use grundy_rules::ir::{Compare, Cond};
 use grundy_rules::{Budget, Int};
-use grundy_synthesis::{Aim, Grammar, Learner, Points};
+use grundy_synthesis::{Aim, Digits, Grammar, Learner, Points};
 
 use super::examples::{Labelled, grammar, integers};
 use super::lemma::{self, Lemma};
-use crate::formula::{ClosedForm, claim_of};
+use crate::formula::{ClosedForm, claim_of, is_linear};
+use crate::guess::graphs;
 use crate::search::Study;
+use crate::table::Sample;
 use crate::theorem::Theorem;
 use crate::tuning;
 
@@ -91,18 +93,47 @@ pub fn shorter(study: &mut Study, theorem: &Theorem, level: Option<u64>, budget:
             |level| Some((value == Some(level.into())).into()),
         )
     };
-    let search = Search {
+    let claim = |body| claim_of(level, body);
+    let known = known.filter(|known| known.tokens() <= 2 * tuning::LONG_TOKENS);
+    let search = |grammar, most: usize| Search {
         label: "formula",
         names: game.coordinates.clone(),
-        grammar: grammar(theorem, known.as_ref(), examples.symmetric),
-        examples,
+        grammar,
+        examples: examples.clone(),
         is_function: level.is_none(),
-        known: known.filter(|known| known.tokens() <= 2 * tuning::LONG_TOKENS),
-        most: (tokens * 5 / 6).min(tuning::LONG_TOKENS / 2),
-        claim: &|body| claim_of(level, body),
+        known: known.clone(),
+        most: most.min(tuning::LONG_TOKENS / 2),
+        claim: &claim,
         truth: &truth,
     };
-    search.run(study, work, budget)
+    let (full, length) =
+        (grammar(theorem, known.as_ref(), examples.symmetric), |lemma: &Lemma| lemma.claim.tokens() - 2);
+    let is_plain = known.as_ref().is_some_and(is_linear);
+    let mut best = level
+        .filter(|_| tokens > tuning::LONG_TOKENS / 2)
+        .and_then(|level| graph(study, theorem, level, tokens, budget));
+    let fewest = |best: &Option<Lemma>| best.as_ref().map_or(tokens, length);
+    if is_plain {
+        let plain = Grammar { digits: Digits::Other, ..full.clone() };
+        best = search(plain, fewest(&best) * 5 / 6).run(study, work / 2, budget).or(best);
+    }
+    // Where sums and residues are enough, digits are worth the reader's trouble only if they save many words.
+    let most = if is_plain { fewest(&best).saturating_sub(1) * 3 / 4 } else { fewest(&best) * 5 / 6 };
+    let is_worth = fewest(&best) > tuning::SHORT_TOKENS && !(is_plain && full.digits == Digits::Other);
+    is_worth.then(|| search(full, most).run(study, work, budget)).flatten().or(best)
+}
+
+/// A formula of fewer `tokens` that gives one coordinate from the others.
+fn graph(study: &mut Study, theorem: &Theorem, level: u64, tokens: usize, budget: &Budget) -> Option<Lemma> {
+    let (game, own) = (theorem.game(), budget.with_work(tuning::GLANCE));
+    let sample =
+        Sample::take(game, Some(level), *tuning::GRAPH_SIDES.get(game.dimension().checked_sub(2)?)?, &own).ok()?;
+    let mut bodies = graphs(game, &sample, &own);
+    bodies.retain(|body| body.tokens() < tokens * 5 / 6);
+    bodies.sort_by_key(Expr::tokens);
+    let prove =
+        |body| lemma::prove(study, "formula", claim_of(Some(level), body), &budget.with_work(tuning::FIRST_PROOF)).ok();
+    bodies.into_iter().find_map(prove)
 }
 
 /// Who wins from the positions of `start`, as in `forall m: m >= 1 implies (P(m, m - 1) iff isfib(m))`.

@@ -2,14 +2,22 @@
 //!
 //! Each of these is guessed from examples, and then proved as a claim, which goes into the certificate.
 
+mod case;
 mod examples;
+mod inverses;
 mod lemma;
 
-mod case;
+mod lessons;
+mod plan;
+mod steps;
+
 mod formula;
+mod outline;
 mod strategy;
 
 pub use case::Case;
 pub use formula::{openings, period, shorter};
 pub use lemma::Lemma;
+pub use outline::{Landing, Obstacles, Outline};
+pub use steps::{Clash, Means, Step};
 pub use strategy::strategy;

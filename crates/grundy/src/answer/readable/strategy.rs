@@ -1,16 +1,17 @@
-//! A winning move from every won position, as a few cases.
+//! A winning move from every won position, as a few cases. First come moves that between them always win, and then
+//! short conditions for choosing among them.
 
-use std::ops::ControlFlow;
-
-use grundy_rules::ast::{Connective, Expr, Form, Names};
-use grundy_rules::{Budget, Game, Int, Position};
-use grundy_synthesis::{Aim, Bank, Choice, Learner, Points, Set, Wins, cover};
-use rustc_hash::FxHashMap;
+use grundy_rules::ast::{Connective, Expr};
+use grundy_rules::{Budget, Game};
+use grundy_synthesis::{Aim, Bank, Digits, Grammar, Learner, Points, Set, cover};
 
 use super::case::Case;
-use super::examples::{Labelled, grammar, integers};
+use super::examples::{Labelled, grammar};
+use super::inverses::inverses;
 use super::lemma::{self, Lemma};
-use crate::formula::ClosedForm;
+use super::lessons::Lessons;
+use super::plan::Plan;
+use crate::formula::{ClosedForm, is_linear};
 use crate::search::Study;
 use crate::theorem::Theorem;
 use crate::tuning;
@@ -18,145 +19,117 @@ use crate::tuning;
 /// The most cases of a strategy.
 const CASES: usize = 16;
 
-/// A move from every position, in symbols.
-struct Plan {
-    choice: Choice,
-    parts: Vec<Vec<Expr>>,
-    /// That it is legal, and if there is a formula to say so, that it wins.
-    exact: Expr,
-}
-
-/// `P(a, b)`, or that the values of the parts cancel; `one` words the outcome or the value of one part.
-fn is_cold(parts: &[Vec<Expr>], by_values: bool, one: impl Fn(&[Expr]) -> Option<Expr>) -> Option<Expr> {
-    let each: Vec<Expr> = parts.iter().map(|part| one(part)).collect::<Option<_>>()?;
-    Some(if by_values {
-        each.into_iter().fold(Expr::from(0), |a, b| a ^ b).equals(0).tidied()
-    } else {
-        Expr::all(each)
-    })
-}
-
-impl Plan {
-    fn new(game: &Game, choice: Choice, formulas: &[&ClosedForm]) -> Option<Plan> {
-        let (rule, mut names) = (&game.rules[choice.rule], Names::new(game));
-        rule.variables().zip(&choice.values).for_each(|((_, slot), value)| names.set(slot, value.clone()));
-        let (parts, legal) = names.rule(rule)?;
-        let wins = formulas
-            .iter()
-            .filter(|form| form.level.is_none() || form.level == Some(0) && parts.len() < 2)
-            .find_map(|form| {
-                let body = form.body()?;
-                is_cold(&parts, form.level.is_none(), |part| Some(body.substituted(&game.coordinates, part)))
-            });
-        Some(Plan { choice, parts, exact: Expr::all(legal.into_iter().chain(wins)).tidied() })
-    }
-
-    fn target(&self, game: &Game) -> Expr {
-        let part = |part: &Vec<Expr>| Expr::from(Form::Tuple(part[game.free_params()..].to_vec()));
-        self.parts.iter().map(part).reduce(|a, b| a + b).unwrap_or(Form::Tuple(Vec::new()).into())
-    }
-
-    /// The claim that it is legal and wins.
-    fn wins(&self, game: &Game) -> Option<Expr> {
-        let (target, by_values) = (self.target(game), self.parts.len() > 1);
-        let one =
-            |part: &[Expr]| Some(Expr::call(if by_values { "G" } else { "P" }, part[game.free_params()..].to_vec()));
-        let arguments = match target.form {
-            Form::Tuple(members) if !members.is_empty() => members,
-            _ => vec![target],
-        };
-        let cold =
-            if self.parts.is_empty() { Expr::truth(!game.misere) } else { is_cold(&self.parts, by_values, one)? };
-        Some(Expr::all([Expr::call("can_move", arguments), cold]))
-    }
-}
-
-/// Won positions, and their winning moves.
-struct Lessons<'a> {
-    theorem: &'a Theorem,
-    tuples: Vec<Vec<i32>>,
-    wins: Wins,
-    values: FxHashMap<Position, Option<Int>>,
-}
-
-impl Lessons<'_> {
-    fn is_cold(&mut self, parts: &[Position], budget: &Budget) -> grundy_rules::Result<bool> {
-        let mut sum = Some(Int::from(u64::from(parts.is_empty() && self.theorem.game().misere)));
-        for part in parts {
-            if !self.values.contains_key(part) {
-                self.values.insert(part.clone(), self.theorem.value(part, budget)?);
-            }
-            sum = sum.zip(self.values[part].as_ref()).map(|(sum, value)| &sum ^ value);
-        }
-        Ok(sum == Some(Int::ZERO))
-    }
-
-    fn add(&mut self, tuple: Vec<i32>, budget: &Budget) -> Option<()> {
-        let (game, position) = (self.theorem.game(), integers(&tuple));
-        let mut own = vec![Vec::new(); game.rules.len()];
-        let visit = &mut |found: grundy_rules::Move| {
-            budget.spend(tuning::MOVE / 4)?;
-            if self.is_cold(&found.parts, budget)? {
-                own[found.rule].extend(
-                    found.with.iter().map(|value| value.to_i64()?.try_into().ok()).collect::<Option<Vec<i32>>>(),
-                );
-            }
-            Ok(ControlFlow::Continue(()))
-        };
-        game.each_move(&position, budget, visit).ok()?;
-        self.wins.iter_mut().zip(own).for_each(|(all, own)| all.push(own));
-        self.tuples.push(tuple);
-        Some(())
-    }
-
-    /// Adds the position, and the won ones next to it, which likely need the same case.
-    fn add_around(&mut self, tuple: &[i32], budget: &Budget) -> Option<()> {
-        self.add(tuple.to_vec(), budget)?;
-        for (axis, step) in (0..tuple.len()).flat_map(|axis| [-1, 1, 2].map(|step| (axis, step))) {
-            let mut near = tuple.to_vec();
-            near[axis] += step;
-            let position = integers(&near);
-            if self.theorem.game().is_position(&position, budget).ok()?
-                && !self.tuples.contains(&near)
-                && !self.is_cold(&[position], budget).ok()?
-            {
-                self.add(near, budget)?;
-            }
-        }
-        Some(())
-    }
-}
-
-/// For each plan, a condition that holds where no later plan wins, and only where this one does.
-fn guards(plans: &[Plan], points: &Points, bank: &Bank, wins: &Wins, budget: &Budget) -> Vec<Expr> {
-    let won: Vec<Set> = plans.iter().map(|plan| plan.choice.wins(points, wins)).collect();
-    let (mut left, mut guards) = (points.such_that(|_| true), Vec::new());
-    for (at, plan) in plans.iter().enumerate() {
-        let care = points
-            .such_that(|point| left[point] && !(won[at][point] && won[at + 1..].iter().any(|later| later[point])));
-        let (aim, own) = (Aim::Set(won[at].clone()), budget.with_work(tuning::GUARD));
-        let mut learner = Learner::new(points, bank, &aim, &own);
-        let is_right = points.holds(&plan.exact).is_some_and(|set| (&set ^ &won[at]).is_disjoint(&care));
-        let plain = is_right.then(|| learner.shrink(plan.exact.clone(), &care));
-        // The reason why the move wins says more than another test that is hardly shorter.
-        let most = plain.as_ref().map_or(tuning::LONG_TOKENS / 2, |own| own.tokens() * 3 / 4);
-        let guard = (most > 3).then(|| learner.learn(&care, most, 1)).flatten().or(plain).unwrap_or(plan.exact.clone());
-        left.difference_with(&points.holds(&guard).unwrap_or(won[at].clone()));
-        guards.push(guard);
-    }
-    guards
+/// That a position has a winning move. Under misère play, one without any move is won too.
+fn has_winning_move(game: &Game) -> Expr {
+    Expr::all([Expr::name("N")].into_iter().chain(game.misere.then(|| Expr::call("can_move", []))))
 }
 
 /// That some case applies wherever there is a winning move, and then that each case is right.
-fn claims(game: &Game, plans: &[Plan], guards: &[Expr]) -> Option<Vec<(String, Expr)>> {
-    let moves = Expr::all([Expr::name("N")].into_iter().chain(game.misere.then(|| Expr::call("can_move", []))));
-    let mut claims = vec![("cases".to_owned(), moves.connect(Connective::Implies, Expr::any(guards.to_vec())))];
+fn claims(game: &Game, plans: &[Plan], guards: &[Expr]) -> Vec<(String, Expr)> {
+    let mut claims =
+        vec![("cases".to_owned(), has_winning_move(game).connect(Connective::Implies, Expr::any(guards.to_vec())))];
     for (at, plan) in plans.iter().enumerate() {
-        let earlier = guards[..at].iter().map(|guard| guard.clone().denied());
+        // A comparison of undefined terms is false, and so is its opposite; only `not` covers them.
+        let earlier = guards[..at].iter().map(|guard| !guard.clone());
         let applies = Expr::all([Expr::name("N")].into_iter().chain(earlier).chain([guards[at].clone()]));
-        claims.push((format!("case-{}", at + 1), applies.connect(Connective::Implies, plan.wins(game)?)));
+        claims.push((format!("case-{}", at + 1), applies.connect(Connective::Implies, plan.wins(game))));
     }
-    Some(claims)
+    claims
+}
+
+struct Search<'a> {
+    study: &'a mut Study,
+    game: &'a Game,
+    formulas: Vec<&'a ClosedForm>,
+    lessons: Lessons<'a>,
+    budget: &'a Budget,
+}
+
+impl Search<'_> {
+    /// `Some(None)` if the claim fails. Its counterexample is then among the lessons.
+    fn attempt(&mut self, label: &str, claim: Expr) -> Option<Option<Lemma>> {
+        match lemma::prove(self.study, label, claim, &self.budget.with_work(2 * tuning::FIRST_PROOF)) {
+            Ok(lemma) => Some(Some(lemma)),
+            Err(point) => self.lessons.add_around(&point?, &self.budget.with_work(tuning::GLANCE)).map(|()| None),
+        }
+    }
+
+    fn points(&self) -> Points {
+        Points::new(&self.game.coordinates, &self.lessons.tuples)
+    }
+
+    /// Moves of which one wins from every won position.
+    fn moves(&mut self, bank: &Bank) -> Option<Vec<Plan>> {
+        let (mut choices, budget) = (Vec::new(), self.budget.with_work(tuning::COVER));
+        let cold = self.formulas.iter().find(|form| form.level == Some(0)).and_then(|form| form.body());
+        let solved = cold.map_or(Vec::new(), |cold| inverses(self.game, &cold));
+        for _ in 0..tuning::STRATEGY_ROUNDS {
+            choices.extend(solved.iter().cloned());
+            choices = cover(&self.points(), bank, &self.lessons.wins, &choices, CASES, &budget)?;
+            let plans: Vec<Plan> =
+                choices.iter().map(|own| Plan::new(self.game, own.clone(), &self.formulas)).collect::<Option<_>>()?;
+            tracing::info!(
+                "moves by {:?}",
+                Vec::from_iter(choices.iter().map(|own| Expr::tuple(own.values.clone()).to_string()))
+            );
+            let enough = Expr::any(plans.iter().map(|plan| plan.succeeds(self.game)));
+            if self.attempt("moves", has_winning_move(self.game).connect(Connective::Implies, enough))?.is_some() {
+                return Some(plans);
+            }
+        }
+        None
+    }
+
+    /// For each plan, a condition that holds where no later plan wins, and only where this one does. Those `known`
+    /// stay as long as they fit. One that has had `tuning::GUARD_GUESSES` forerunners is not guessed again.
+    fn guards(&self, plans: &[Plan], bank: &Bank, known: &mut [(Option<Expr>, usize)]) -> Vec<Expr> {
+        let points = self.points();
+        let won: Vec<Set> = plans.iter().map(|plan| plan.choice.wins(&points, &self.lessons.wins)).collect();
+        let (mut left, mut guards) = (points.such_that(|_| true), Vec::new());
+        for (at, (plan, (guard, guesses))) in plans.iter().zip(known).enumerate() {
+            let care = points
+                .such_that(|point| left[point] && !(won[at][point] && won[at + 1..].iter().any(|later| later[point])));
+            let fits = |own: &Expr| points.holds(own).is_some_and(|set| (&set ^ &won[at]).is_disjoint(&care));
+            if !guard.as_ref().is_some_and(fits) {
+                let (aim, own) = (Aim::Set(won[at].clone()), self.budget.with_work(tuning::GUARD));
+                let mut learner = Learner::new(&points, bank, &aim, &own);
+                let reason = plan
+                    .branches()
+                    .into_iter()
+                    .filter(fits)
+                    .min_by_key(Expr::tokens)
+                    .or(Some(plan.exact.clone()).filter(fits));
+                let plain =
+                    reason.filter(|_| *guesses < 2 * tuning::GUARD_GUESSES).map(|own| learner.shrink(own, &care));
+                // The reason why the move wins says more than another test that is hardly shorter.
+                let most = plain.as_ref().map_or(tuning::LONG_TOKENS / 2, |own| own.tokens() * 3 / 4);
+                // A long test that fits few examples has learnt them by heart.
+                let inside = care.intersection_count(&won[at]);
+                let most = most.min(5 + inside.min(care.count_ones(..) - inside) / 2);
+                let learnt = (most > 3 && *guesses < tuning::GUARD_GUESSES).then(|| learner.learn(&care, most, 1));
+                (*guard, *guesses) = (learnt.flatten().or(plain), *guesses + 1);
+            }
+            let guard = guard.clone().unwrap_or(plan.exact.clone());
+            left.difference_with(&points.holds(&guard).unwrap_or(won[at].clone()));
+            guards.push(guard);
+        }
+        guards
+    }
+
+    fn cases(&mut self, plans: &[Plan], bank: &Bank) -> Option<(Vec<Case>, Vec<Lemma>)> {
+        let mut known = vec![(None, 0); plans.len()];
+        for _ in 0..tuning::STRATEGY_ROUNDS {
+            let guards = self.guards(plans, bank, &mut known);
+            let tried = claims(self.game, plans, &guards).into_iter().map(|(label, claim)| self.attempt(&label, claim));
+            if let Some(lemmas) = tried.collect::<Option<Vec<Option<Lemma>>>>()?.into_iter().collect() {
+                return Some((
+                    plans.iter().zip(&guards).map(|(plan, guard)| plan.case(self.game, guard)).collect(),
+                    lemmas,
+                ));
+            }
+        }
+        None
+    }
 }
 
 /// The cases with their proof, or why there are none. `formula` is the one that the reader is shown.
@@ -167,7 +140,7 @@ pub fn strategy(
     budget: &Budget,
 ) -> Result<(Vec<Case>, Vec<Lemma>), String> {
     if let Some(what) = theorem.game().irregularity() {
-        return Err(format!("cases are not sought in a game with {what}"));
+        return Err(format!("none is sought in a game with {what}"));
     }
     let found = search(study, theorem, formula, budget);
     // What was found in haste might differ from what more time would find, and cases are referred to by number.
@@ -181,59 +154,31 @@ fn search(
     formula: Option<&ClosedForm>,
     budget: &Budget,
 ) -> Option<(Vec<Case>, Vec<Lemma>)> {
-    let (game, table) = (theorem.game(), budget.with_work(tuning::GLANCE));
-    let examples = Labelled::draw(game, Some(0), tuning::STRATEGY_SIDES, tuning::STRATEGY_EXAMPLES, &table)?;
-    let formulas: Vec<&ClosedForm> = formula.into_iter().chain(theorem.formula(None).map(|own| &**own)).collect();
-    let grammar = grammar(theorem, formulas.first().and_then(|form| form.body()).as_ref(), examples.symmetric);
-    let mut lessons =
-        Lessons { theorem, tuples: Vec::new(), wins: vec![Vec::new(); game.rules.len()], values: FxHashMap::default() };
-    let listing = budget.with_work(4 * tuning::GLANCE);
-    // The smallest come first, and the search goes on with as many as there is work for.
-    let _all = examples.rows.iter().filter(|row| row.1 == 0).try_for_each(|row| lessons.add(row.0.clone(), &listing));
-    let everywhere = Points::new(&game.coordinates, examples.rows.iter().map(|row| &row.0));
-    for size in tuning::STRATEGY_TERMS {
-        budget.spend(size as u64 * tuning::TERM).ok()?;
-        let (bank, mut choices) = (grammar.bank(&everywhere, size), Vec::new());
-        for round in 0..tuning::STRATEGY_ROUNDS {
-            let points = Points::new(&game.coordinates, &lessons.tuples);
-            let Some(found) = cover(&points, &bank, &lessons.wins, &choices, CASES, &budget.with_work(tuning::COVER))
-            else {
-                break;
-            };
-            choices = found;
-            let plans: Vec<Plan> =
-                choices.iter().map(|own| Plan::new(game, own.clone(), &formulas)).collect::<Option<_>>()?;
-            let guards = match round < tuning::STRATEGY_ROUNDS * 2 / 3 {
-                true => guards(&plans, &points, &bank, &lessons.wins, budget),
-                false => plans.iter().map(|plan| plan.exact.clone()).collect(),
-            };
-            let (mut lemmas, mut faults) = (Vec::new(), Vec::new());
-            for (label, claim) in claims(game, &plans, &guards)? {
-                match lemma::prove(study, &label, claim, &budget.with_work(2 * tuning::FIRST_PROOF)) {
-                    Ok(lemma) => lemmas.push(lemma),
-                    Err(point) => faults.push(point?),
-                }
+    let (game, own) = (theorem.game(), [Some(0), None].map(|level| theorem.formula(level).map(|form| &**form)));
+    let mut formulas: Vec<&ClosedForm> = formula.into_iter().chain(own.into_iter().flatten()).collect();
+    // Where sums and residues are enough, a reader should not have to think of digits.
+    formulas.sort_by_key(|form| !is_linear(&form.expr));
+    let is_plain = formulas.first().is_some_and(|form| is_linear(&form.expr));
+    for (stage, &(terms, scale)) in tuning::STRATEGY_STAGES.iter().enumerate() {
+        let (sides, table) =
+            (tuning::STRATEGY_SIDES.map(|side| side * (scale + 1) / 2), budget.with_work(scale * tuning::GLANCE));
+        let examples = Labelled::draw(game, Some(0), sides, scale as usize * tuning::STRATEGY_EXAMPLES, &table)?;
+        let full = grammar(theorem, formulas.first().and_then(|form| form.body()).as_ref(), examples.symmetric);
+        let is_last = stage + 1 == tuning::STRATEGY_STAGES.len();
+        let grammar = if is_plain && !is_last { Grammar { digits: Digits::Other, ..full } } else { full };
+        let lessons = Lessons::new(theorem, &examples, &budget.with_work(4 * tuning::GLANCE));
+        budget.spend(terms as u64 * tuning::TERM).ok()?;
+        let mut bank = grammar.bank(&Points::new(&game.coordinates, examples.rows.iter().map(|row| &row.0)), terms);
+        if is_plain {
+            if stage == 0 {
+                bank.keep_plain();
             }
-            if faults.is_empty() {
-                return Some((
-                    plans.iter().zip(guards).map(|(plan, guard)| case(game, plan, &guard)).collect(),
-                    lemmas,
-                ));
-            }
-            faults.iter().try_for_each(|point| lessons.add_around(point, &budget.with_work(tuning::GLANCE)))?;
+            bank.extend(lessons.planes(budget));
+        }
+        let mut search = Search { study, game, formulas: formulas.clone(), lessons, budget };
+        if let Some(found) = search.moves(&bank).and_then(|plans| search.cases(&plans, &bank)) {
+            return Some(found);
         }
     }
     None
-}
-
-fn case(game: &Game, plan: &Plan, guard: &Expr) -> Case {
-    let rule = &game.rules[plan.choice.rule];
-    let with = rule.variables().zip(&plan.choice.values).map(|((name, _), value)| (name.to_owned(), value.to_string()));
-    Case {
-        when: guard.to_string(),
-        to: plan.target(game).to_string(),
-        rule: rule.label.clone(),
-        with: with.collect(),
-        index: plan.choice.rule,
-    }
 }
