@@ -9,11 +9,11 @@ fail() {
     exit 2
 }
 
-# Each argument is PROGRAM:PACKAGE.
+# Each argument is PROGRAM:PACKAGE, or the same with a file of TeX.
 provide() {
     local pair packages=() root=(env)
     for pair in "$@"; do
-        command -v "${pair%:*}" >/dev/null || packages+=("${pair#*:}")
+        { command -v "${pair%:*}" || kpsewhich "${pair%:*}"; } &>/dev/null || packages+=("${pair#*:}")
     done
     [ ${#packages[@]} -gt 0 ] || return 0
     command -v apt-get >/dev/null || fail "install ${packages[*]}, and run this again"
@@ -51,7 +51,8 @@ for part in "$@"; do
     [[ $part =~ ^(setup|rust|python|browser)$ ]] || fail "unknown part '$part'; choose from setup, rust, python and browser"
 done
 command -v cargo >/dev/null || fail "install Rust, and run this again"
-provide cc:gcc chromium:chromium z3:z3 dot:graphviz
+provide cc:gcc chromium:chromium z3:z3 dot:graphviz pdftotext:poppler-utils pdflatex:texlive-latex-base \
+    tikz.sty:texlive-pictures
 environment
 
 failed=()

@@ -5,16 +5,17 @@
 'P'
 """
 
-from ._answers import Check, Count, Finding, Listing, Move, Period, Proof, Solution, Verification
+from ._answers import Case, Check, Count, Finding, Listing, Move, Period, Proof, Solution, Verification
 from ._arguments import Limits
 from ._errors import EndlessPlayError, Error, InputError, LimitError
 from ._game import Game, builtins, load, verify
 from ._native import VERSION as __version__
-from ._pictures import Plot, Report
+from ._pictures import Paper, Plot, Report
 from ._search import Search
 from ._sweep import Group, Sweep, sweep
 
 __all__ = [
+    "Case",
     "Check",
     "Count",
     "EndlessPlayError",
@@ -27,6 +28,7 @@ __all__ = [
     "Limits",
     "Listing",
     "Move",
+    "Paper",
     "Period",
     "Plot",
     "Proof",

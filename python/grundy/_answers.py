@@ -111,9 +111,19 @@ class Solution(Answer):
         return cls._of(answer, position=position, grundy=_optional(answer["grundy"]), winning_moves=moves)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """A case of a strategy, in the rule language: `when` it applies, move by `rule` with these `values` `to` there."""
+
+    when: str
+    to: str
+    rule: str
+    values: dict[str, str]
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Proof(Answer):
-    """The answer of `prove`. Only `formula` and `partial` are proved; `guess` holds up to `tested_to`."""
+    """The answer of `prove`. `formula`, `openings`, `strategy` and `partial` are proved; `guess` only to `tested_to`."""
 
     verdict: Verdict
     formula: str | None
@@ -130,11 +140,15 @@ class Proof(Answer):
     checked: bool
     certificate: str | None
     exported: dict[str, str]
+    openings: str | None = None
+    strategy: tuple[Case, ...] | None = None
 
     @classmethod
     def _read(cls, answer: Json) -> Self:
         ranking, partial = tuple(answer["ranking"]), tuple(answer["partial"])
-        return cls._of(answer, ranking=ranking, partial=partial, first=_parts(answer["first"]))
+        cases = [Case(values=case.pop("with"), **case) for case in answer["strategy"] or ()]
+        strategy = None if answer["strategy"] is None else tuple(cases)
+        return cls._of(answer, ranking=ranking, partial=partial, first=_parts(answer["first"]), strategy=strategy)
 
     def _formulas(self) -> Iterable[str | None]:
         return (self.formula, self.guess, *self.partial)

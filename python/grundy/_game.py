@@ -15,7 +15,7 @@ from . import _native
 from ._answers import Check, Count, Listing, Move, Period, Proof, Solution, Verification
 from ._arguments import Limits, Param, Position, bound, budget, natural, optional_bound, texts
 from ._errors import InputError
-from ._pictures import Plot, Report
+from ._pictures import Paper, Plot, Report
 
 if TYPE_CHECKING:
     import numpy as np
@@ -164,6 +164,7 @@ class Game:
         *,
         grundy: bool = False,
         value: int | None = None,
+        strategy: bool = False,
         certificate: bool = False,
         export: str | None = None,
         export_name: str = "cold",
@@ -172,9 +173,10 @@ class Game:
     ) -> Proof:
         """Finds the P-positions, or the whole Grundy function, or the positions of one `value`, and proves it.
 
+        `strategy` also asks for a winning move from every won position, as a few cases.
         `export` names a format of `grundy prove --export`; the files come back by their stems, from `export_name`.
         """
-        goal = grundy, optional_bound("`value`", value)
+        goal = grundy, optional_bound("`value`", value), strategy
         exported = None if export is None else (export, export_name)
         answer = json.loads(self._in(numeration).prove(goal, certificate, exported, budget(limits, 30)))
         for warning in answer.pop("warnings", ()):
@@ -296,12 +298,26 @@ class Game:
         show: Show | None = None,
         at: Mapping[str, int] | None = None,
         axes: Names = (),
+        title: bool = True,
         **limits: Unpack[Limits],
     ) -> Plot:
         """A picture of `table`. `at` holds coordinates at one value, and `axes` names those that run across and up."""
         held = [(name, bound(f"`{name}`", value)) for name, value in dict(at or {}).items()]
-        png, svg = self._native.plot(_corner(to), show, held, texts("`axes`", axes), budget(limits, 3600))
-        return Plot(self._about["title"], png, svg)
+        pictures = self._native.plot(_corner(to), show, held, (texts("`axes`", axes), title), budget(limits, 3600))
+        return Plot(self._about["title"], *pictures)
+
+    def paper(
+        self,
+        name: str = "paper",
+        *,
+        grundy: bool = False,
+        markdown: bool = False,
+        numeration: Numeration = None,
+        **limits: Unpack[Limits],
+    ) -> Paper:
+        """A short article with the rules, the theorem, a strategy and a proof. Its files are called `name`."""
+        found = json.loads(self._in(numeration).paper(grundy, markdown, name, budget(limits, 90)))
+        return Paper(name=name, markdown=markdown, **found)
 
     def report(self, *, grundy: bool = False, numeration: Numeration = None, **limits: Unpack[Limits]) -> Report:
         """One page with the rules, the theorem, a map and an opponent."""

@@ -8,6 +8,7 @@ use grundy::{
     Budget, Error, Export, Goal, Int, Kind, Method, PeriodOptions, Position, ProveOptions, Query, Settings,
     SolveOptions, Solver, Verdict,
 };
+use grundy_views::paper::{PaperOptions, paper};
 use grundy_views::plot::{PlotOptions, Show, plot};
 use grundy_views::report::{ReportOptions, report};
 use grundy_views::{json, period, solution, text, verification};
@@ -23,6 +24,9 @@ const GLIMPSE: u64 = 100;
 
 /// Roughly what a number in a list costs by the time Python holds it, beside its digits.
 const NUMBER_BYTES: u128 = 160;
+
+/// PNG, SVG, PDF and, if TeX can hold it, TikZ.
+type Pictures = (Vec<u8>, String, Vec<u8>, Option<String>);
 
 #[pyclass(frozen, module = "grundy._native")]
 pub struct Game(grundy::Game, Mutex<Option<Solver<'static>>>);
@@ -159,7 +163,7 @@ impl Game {
     fn prove(
         &self,
         py: Python,
-        asked: (bool, Option<u64>),
+        asked: (bool, Option<u64>, bool),
         certify: bool,
         export: Option<(String, String)>,
         limits: &Limits,
@@ -168,7 +172,7 @@ impl Game {
             let export =
                 export.map(|(format, stem)| named("export", &format, &Export::NAMES).map(|format| (format, stem)));
             let (export, mut options) = (export.transpose()?, ProveOptions::default());
-            options.goal = goal(asked.0, asked.1)?.unwrap_or_default();
+            (options.goal, options.strategy) = (goal(asked.0, asked.1)?.unwrap_or_default(), asked.2);
             let timed = budget.with_time(limits.time);
             let mut proof = self.0.prove(&options, &timed)?;
             self.0.recheck(&mut proof, &timed)?;
@@ -320,13 +324,26 @@ impl Game {
         to: Vec<u64>,
         show: Option<&str>,
         at: Vec<(String, u64)>,
-        axes: Vec<String>,
+        layout: (Vec<String>, bool),
         limits: &Limits,
-    ) -> PyResult<(Vec<u8>, String)> {
+    ) -> PyResult<Pictures> {
         call(py, limits.budget(), |budget| {
             let show = show.map(|name| named("show", name, &Show::NAMES)).transpose()?;
-            let figure = plot(&self.0, &PlotOptions { to, show, at, axes }, budget)?;
-            Ok((figure.png(), figure.svg()))
+            let figure = plot(&self.0, &PlotOptions { to, show, at, axes: layout.0 }, budget)?;
+            let figure = if layout.1 { figure } else { figure.untitled() };
+            Ok((figure.png(), figure.svg(), figure.pdf(), figure.tikz().ok()))
+        })
+    }
+
+    fn paper(&self, py: Python, function: bool, markdown: bool, stem: String, limits: &Limits) -> PyResult<String> {
+        call(py, limits.budget(), |budget| {
+            let mut options = PaperOptions::default();
+            (options.goal, options.markdown, options.stem) =
+                (goal(function, None)?.unwrap_or_default(), markdown, stem);
+            let own = paper(&self.0, &options, budget)?;
+            let verdict = own.verdict.to_string();
+            Ok(json!({"verdict": verdict, "text": own.text, "certificate": own.certificate, "figure": own.figure})
+                .to_string())
         })
     }
 

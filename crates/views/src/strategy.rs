@@ -9,13 +9,21 @@ use crate::solution::winning_move;
 /// The work that a hint may spend on finding a strategy, in about nanoseconds. It is enough for most games of two heaps.
 const HINT_WORK: u64 = 500_000_000;
 
+/// A `+` between parts would read as a sum of numbers.
+fn parts(sum: &Expr, math: &dyn Fn(&str) -> String) -> String {
+    match &sum.form {
+        Form::Binary(_, a, b) => format!("{} and {}", parts(a, math), parts(b, math)),
+        _ => math(&sum.ungrouped().to_string()),
+    }
+}
+
 /// What the case's move does. `math` sets a formula.
 pub(crate) fn action(game: &Game, case: &Case, math: &dyn Fn(&str) -> String) -> String {
     let names = &game.coordinates()[game.rules().free_params()..];
     let members = match syntax::formula(&case.to).map(|to| to.form) {
         Ok(Form::Tuple(members)) if members.is_empty() => return "leave nothing".to_owned(),
         Ok(Form::Tuple(members)) => members,
-        Ok(Form::Binary(..)) => return format!("leave {}", math(&case.to)),
+        Ok(sum @ Form::Binary(..)) => return format!("leave the parts {}", parts(&sum.into(), math)),
         _ => Vec::new(),
     };
     let changed: Vec<(&String, &Expr)> =
@@ -23,13 +31,11 @@ pub(crate) fn action(game: &Game, case: &Case, math: &dyn Fn(&str) -> String) ->
     let [(name, left)] = changed[..] else { return format!("move to {}", math(&case.to)) };
     let (left, taken) = (left.clone().tidied(), (Expr::name(name) - left.clone()).tidied());
     let (name, is_taken) = (math(name), taken.tokens() < left.tokens() && taken.constant().is_none_or(|own| own > 0));
-    // Only a rule that subtracts its variable is sure to lower the coordinate.
-    let lowers = case.with.iter().any(|(_, value)| *value == taken.to_string());
     match () {
-        () if is_taken && (lowers || taken.constant().is_some()) => {
+        () if is_taken && case.lowers => {
             format!("take {} from {name}", math(&taken.to_string()))
         }
-        () if lowers || left.constant() == Some(0) => format!("take {name} down to {}", math(&left.to_string())),
+        () if case.lowers || left.constant() == Some(0) => format!("take {name} down to {}", math(&left.to_string())),
         () => format!("change {name} to {}", math(&left.to_string())),
     }
 }

@@ -4,6 +4,7 @@ mod asked;
 mod check;
 mod completions;
 mod games;
+mod paper;
 mod period;
 mod play;
 mod plot;
@@ -30,6 +31,7 @@ pub enum Command {
     List(query::List),
     Count(query::Count),
     Report(report::Report),
+    Paper(paper::Paper),
     Play(play::Play),
     Sweep(sweep::Sweep),
     Games(games::Games),
@@ -50,6 +52,7 @@ impl Command {
             Command::List(command) => command.run(context),
             Command::Count(command) => command.run(context),
             Command::Report(command) => command.run(context),
+            Command::Paper(command) => command.run(context),
             Command::Play(command) => command.run(context),
             Command::Sweep(command) => command.run(context),
             Command::Games(command) => command.run(context),

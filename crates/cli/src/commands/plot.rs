@@ -9,7 +9,7 @@ use crate::exit::{Exit, Result};
 use crate::output::ending;
 use crate::values::bound;
 
-/// Draw the Grundy values or the P-positions, as PNG or SVG
+/// Draw the Grundy values or the P-positions, as PNG, SVG, PDF or TikZ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy plot wythoff --to 200 -o wythoff.png
@@ -30,7 +30,10 @@ pub struct Plot {
     /// The coordinates that run across and up; any others make panels [default: the first two]
     #[arg(long, value_name = "X,Y", value_delimiter = ',')]
     axes: Vec<String>,
-    /// The picture, ending in .png or .svg
+    /// Leave out the title, for use above a caption
+    #[arg(long)]
+    no_title: bool,
+    /// The picture, ending in .png, .svg or .pdf, or for TikZ in .tikz or .tex
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
@@ -42,13 +45,19 @@ fn held(text: &str) -> std::result::Result<(String, u64), String> {
 
 impl Plot {
     pub fn run(self, context: &Context) -> Result {
-        let ending = ending(&self.output, &["png", "svg"])?;
+        let ending = ending(&self.output, &["png", "svg", "pdf", "tikz", "tex"])?;
         let game = context.game(&self.game)?;
         let out = context.output(Some(&self.output), "the picture")?;
         let show = Show::NAMES.iter().find(|(name, _)| Some(*name) == self.show.as_deref()).map(|(_, show)| *show);
         let options = PlotOptions { to: self.to, show, at: self.at, axes: self.axes };
         let figure = plot(&game, &options, &context.budget(3600))?;
-        out.finish(&if ending == "png" { figure.png() } else { figure.svg().into_bytes() })?;
+        let figure = if self.no_title { figure.untitled() } else { figure };
+        out.finish(&match ending {
+            "png" => figure.png(),
+            "pdf" => figure.pdf(),
+            "svg" => figure.svg().into_bytes(),
+            _ => figure.tikz()?.into_bytes(),
+        })?;
         let file = self.output.display();
         context.print(|| serde_json::json!({"file": file.to_string()}), || format!("Wrote {file}."))?;
         Ok(Exit::Answered)

@@ -4,6 +4,7 @@ mod formats;
 mod inputs;
 mod limits;
 mod outputs;
+mod papers;
 mod proving;
 mod sizes;
 

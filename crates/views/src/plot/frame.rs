@@ -106,9 +106,8 @@ impl Sheet {
                 Area::new(x - width * anchor as i32 / 2, y - size / 2, width, size)
             }
         };
-        self.shapes.iter().map(area).fold([0; 4], |[left, top, right, bottom], area| {
-            [left.min(area.x), top.min(area.y), right.max(area.right()), bottom.max(area.bottom())]
-        })
+        let edges = self.shapes.iter().map(area).map(|area| [area.x, area.y, area.right(), area.bottom()]);
+        edges.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]).unwrap_or_default()
     }
 
     /// Puts the title above and the notes below, both starting at x = 0.
@@ -120,6 +119,10 @@ impl Sheet {
         for (note, line) in notes.iter().zip(1..) {
             self.text((0, bottom + 32 * line), SMALL, Anchor::Start, MUTED, note);
         }
+        self.crop(title.to_owned())
+    }
+
+    fn crop(mut self, description: String) -> Figure {
         let [left, top, right, bottom] = self.extent();
         let (dx, dy) = (MARGIN - left, MARGIN - top);
         for shape in &mut self.shapes {
@@ -130,11 +133,15 @@ impl Sheet {
             (*x, *y) = (*x + dx, *y + dy);
         }
         let even = |length: i32| (length + MARGIN + 1) & !1;
-        Figure {
-            width: even(right + dx),
-            height: even(bottom + dy),
-            description: title.to_owned(),
-            shapes: self.shapes,
-        }
+        Figure { width: even(right + dx), height: even(bottom + dy), description, shapes: self.shapes }
+    }
+}
+
+impl Figure {
+    /// The same without its title, for use above a caption.
+    #[must_use]
+    pub fn untitled(mut self) -> Figure {
+        self.shapes.retain(|shape| !matches!(shape, Shape::Text { size: TITLE, .. }));
+        Sheet { shapes: self.shapes }.crop(self.description)
     }
 }

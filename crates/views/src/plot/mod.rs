@@ -3,8 +3,10 @@
 mod data;
 mod frame;
 mod map;
+mod pdf;
 mod scene;
 mod series;
+mod tikz;
 
 use grundy::{Budget, Error, Game, Kind, Result};
 

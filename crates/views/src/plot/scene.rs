@@ -1,5 +1,6 @@
-//! A drawing, and the two files that it can become. Lengths are PNG pixels; the SVG is shown at half that size.
+//! A drawing, and its PNG and SVG. Lengths are PNG pixels; the SVG is shown at half that size.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use ab_glyph::{Font, FontRef, PxScale, ScaleFont, point};
@@ -78,7 +79,7 @@ pub struct Figure {
 /// The SVG draws up to this many runs of equal cells as rectangles, and embeds more as an image.
 const MOST_RECTANGLES: usize = 2500;
 
-fn font() -> FontRef<'static> {
+pub fn font() -> FontRef<'static> {
     FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid")
 }
 
@@ -93,7 +94,7 @@ pub fn text_width(text: &str, size: i32) -> i32 {
     text.chars().map(|c| scaled.h_advance(font.glyph_id(c))).sum::<f32>().ceil() as i32
 }
 
-fn baseline(y: i32, size: i32) -> i32 {
+pub fn baseline(y: i32, size: i32) -> i32 {
     y + size * 36 / 100
 }
 
@@ -108,6 +109,23 @@ fn blocks(area: Area, columns: usize, cells: &[Option<Colour>]) -> impl Iterator
         });
         runs.flatten()
     })
+}
+
+/// The cells as blocks by colour, to be painted in this order; `None` if there are more than `most`. The commonest colour
+/// lies under the others, which saves blocks and hides seams.
+pub fn layers(area: Area, columns: usize, cells: &[Option<Colour>], most: usize) -> Option<Vec<(Colour, Vec<Area>)>> {
+    let mut by_colour = BTreeMap::<Colour, Vec<Area>>::new();
+    blocks(area, columns, cells)
+        .take(2 * most + 1)
+        .for_each(|(block, colour)| by_colour.entry(colour).or_default().push(block));
+    let mut layers = Vec::from_iter(by_colour);
+    let count = |layers: &[(Colour, Vec<Area>)]| layers.iter().map(|own| own.1.len()).sum::<usize>();
+    (count(&layers) <= 2 * most).then_some(())?;
+    layers.sort_by_key(|(_, blocks)| std::cmp::Reverse(blocks.len()));
+    if let Some((_, lowest)) = layers.first_mut().filter(|_| !cells.contains(&None)) {
+        *lowest = vec![area];
+    }
+    (count(&layers) <= most).then_some(layers)
 }
 
 fn encode(width: usize, kind: png::ColorType, bytes: &[u8]) -> Vec<u8> {

@@ -1,29 +1,18 @@
 //! The rules in words and mathematics.
 
 use grundy::Game;
-use grundy_rules::ast::{self, Expr, MoveRule, Name};
+use grundy_rules::ast::{self, Expr, MoveRule};
 use grundy_rules::syntax;
 
 use crate::markup::escape;
 use crate::mathml;
+use crate::source::{self, list, tuple};
 
 /// The comment that the file starts with, as paragraphs.
 pub fn introduction(game: &Game) -> String {
-    let lines = game.source().lines().map(str::trim).skip_while(|line| line.is_empty());
-    let comment = lines.map_while(|line| line.strip_prefix('#')).map(|line| line.trim_start_matches('#').trim());
-    let (sources, prose): (Vec<&str>, Vec<&str>) = comment.partition(|line| line.starts_with("Source:"));
-    let prose = game.reading().map_or(prose.join(" "), |reading| format!("The {reading}."));
+    let (prose, sources) = source::header(game);
     let sources = sources.iter().map(|line| format!("<p class=\"note\">{}</p>", escape(line)));
     (!prose.is_empty()).then(|| format!("<p>{}</p>", escape(&prose))).into_iter().chain(sources).collect()
-}
-
-fn list(names: &[Name]) -> String {
-    names.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", ")
-}
-
-/// A name, or several in brackets.
-fn tuple(names: &[Name]) -> String {
-    format!("({})", list(names))
 }
 
 struct Writer<'a>(&'a Game);
@@ -91,32 +80,12 @@ pub fn rules(game: &Game) -> String {
     format!("<div class=\"rules\">{out}{}</div>", definitions(game, false))
 }
 
-/// Whether a formula has this name in it, perhaps after a factor, as in `2fib(n)`.
-pub fn mentions(formula: &str, name: &str) -> bool {
-    formula
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .any(|own| own.trim_start_matches(char::is_numeric) == name)
-}
-
 /// The definitions that only claims use, or else all the others.
 pub fn definitions(game: &Game, of_claims: bool) -> String {
     let Ok(file) = syntax::file(game.source()) else { return String::new() };
-    let (writer, claims) = (Writer(game), game.claims());
-    let moves = file.moves.iter().flat_map(|rule| {
-        rule.loops.iter().filter_map(|own| own.range.as_ref()).chain(&rule.guard).chain([&rule.target])
-    });
-    let domain = file.positions.iter().filter_map(|own| own.domain.as_ref());
-    let bodies = file.start.iter().chain(file.defs.iter().map(|(_, function)| function)).map(|own| &own.body);
-    let others: Vec<&str> =
-        moves.chain(domain).chain(bodies).chain(&file.ends).map(|own| writer.written(own)).collect();
-    let mut out = String::new();
-    for (name, function) in &file.defs {
-        let uses = |formula: &str| mentions(formula, &name.text);
-        if of_claims == (claims.iter().any(|claim| uses(claim.text())) && !others.iter().any(|own| uses(own))) {
-            let arguments = if function.arguments.is_empty() { String::new() } else { tuple(&function.arguments) };
-            let (head, body) = (mathml(&format!("{}{arguments}", name.text), &[]), writer.math(&function.body));
-            out += &format!("<div class=\"formula definition\">{head} stands for {body}</div>");
-        }
-    }
-    out
+    let one = |(head, body): (String, &Expr)| {
+        let (head, body) = (mathml(&head, &[]), Writer(game).math(body));
+        format!("<div class=\"formula definition\">{head} stands for {body}</div>")
+    };
+    source::definitions(game, &file, of_claims).into_iter().map(one).collect()
 }

@@ -95,7 +95,7 @@ fn formula(game: &Game, text: &str) -> String {
 
 /// The entries for the words in `formulas`, but for those in `explained`.
 fn glossary(formulas: &[&str], explained: &[&str]) -> String {
-    let uses = |formulas: &[&str], word: &str| formulas.iter().any(|text| rules::mentions(text, word));
+    let uses = |formulas: &[&str], word: &str| formulas.iter().any(|text| crate::source::mentions(text, word));
     let entries = GLOSSARY.iter().filter(|(word, _)| uses(formulas, word) && !uses(explained, word));
     let entries: Vec<&str> = entries.map(|(_, meaning)| *meaning).collect();
     if entries.is_empty() { String::new() } else { format!("<p class=\"note\">{}</p>", entries.join(" ")) }

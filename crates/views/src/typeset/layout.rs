@@ -14,6 +14,8 @@ const MEMBER: Math = Operator(Sign("\\in", "∈"));
 pub struct Layout<'a> {
     /// The arguments of a bare `P`, `N`, `G` or `remoteness`.
     pub coordinates: &'a [String],
+    /// Whether it stands in a paragraph, where it must be low, and able to break.
+    pub flows: bool,
 }
 
 fn round(inner: Math) -> Math {
@@ -112,7 +114,7 @@ impl Layout<'_> {
             }
             Form::Neg(inner) => Row(vec![Symbol(Sign("-", "−")), self.holding(inner, 3)]),
             Form::Binary(op, a, b) => self.binary(*op, a, b),
-            Form::Ratio(a, b) => Math::Fraction(Box::new(self.of(a)), Box::new(self.of(b))),
+            Form::Ratio(a, b) => self.fraction(a, b),
             Form::Chain(first, links) => {
                 let links = links.iter().flat_map(|(op, next)| [comparison(*op), self.holding(next, 1)]);
                 Row([self.holding(first, 1)].into_iter().chain(links).collect())
@@ -123,6 +125,11 @@ impl Layout<'_> {
             }
             Form::Not(inner) => Row(vec![Words("not "), self.holding(inner, 4)]),
             Form::Logic(connective, parts) => self.logic(*connective, parts),
+            Form::If(parts) if self.flows => {
+                let [test, yes, no] = parts.each_ref().map(|part| self.of(part));
+                let [then, otherwise] = [Sign("\\text{ then }", "then"), Sign("\\text{ else }", "else")].map(Joint);
+                round(Row(vec![Words("if "), test, then, yes, otherwise, no]))
+            }
             Form::If(_) => self.cases(bare(expr)),
             Form::Comprehension(own) => {
                 let clauses = own
@@ -143,7 +150,15 @@ impl Layout<'_> {
 
     /// In brackets unless it has at least this cohesion.
     fn holding(&self, expr: &Expr, least: u8) -> Math {
-        if cohesion(expr) < least { round(self.of(expr)) } else { self.of(expr) }
+        let has_brackets = self.flows && matches!(bare(expr).form, Form::If(_));
+        if cohesion(expr) < least && !has_brackets { round(self.of(expr)) } else { self.of(expr) }
+    }
+
+    fn fraction(&self, above: &Expr, below: &Expr) -> Math {
+        match self.flows {
+            true => Row(vec![self.holding(above, 3), Symbol(Sign("/", "/")), self.holding(below, 4)]),
+            false => Math::Fraction(Box::new(self.of(above)), Box::new(self.of(below))),
+        }
     }
 
     fn list(&self, members: &[Expr]) -> Math {
@@ -163,7 +178,7 @@ impl Layout<'_> {
 
     fn binary(&self, op: Binary, a: &Expr, b: &Expr) -> Math {
         let (sign, left, right) = match op {
-            Binary::Div => return floor(Math::Fraction(Box::new(self.of(a)), Box::new(self.of(b)))),
+            Binary::Div => return floor(self.fraction(a, b)),
             Binary::Pow => return Math::Power(Box::new(self.holding(a, 4)), Box::new(self.of(b))),
             Binary::Mul if matches!(a.form, Form::Number(_)) && follows_a_number(b) => {
                 return Row(vec![self.of(a), self.holding(b, 3)]);

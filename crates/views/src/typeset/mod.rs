@@ -8,6 +8,7 @@ mod web;
 use grundy_rules::syntax;
 
 use crate::markup::escape;
+pub(crate) use tex::{escape as latex_text, portable};
 
 /// A formula of the rule language as LaTeX for math mode; it needs `amsmath`. Text that is no formula is set verbatim.
 ///
@@ -21,6 +22,13 @@ pub fn latex(formula: &str) -> String {
     }
 }
 
+/// As [`latex`], for a paragraph: without tall parts, and able to break after a comma or a word.
+pub(crate) fn flowing(formula: &str, coordinates: &[String]) -> String {
+    let Ok(expr) = syntax::formula(formula) else { return latex(formula) };
+    let printed = tex::print(&layout::Layout { coordinates, flows: true }.of(&expr));
+    printed.replace(" } ", " }\\allowbreak ").replace(", ", ",\\penalty900 ")
+}
+
 /// A coordinate's name for math mode, as [`latex`] sets it.
 pub(crate) fn latex_name(name: &str) -> String {
     tex::print(&layout::variable(name))
@@ -30,7 +38,7 @@ pub(crate) fn latex_name(name: &str) -> String {
 /// `remoteness` is given `coordinates` as its arguments, if there are any.
 pub fn mathml(formula: &str, coordinates: &[String]) -> String {
     match syntax::formula(formula) {
-        Ok(expr) => web::print(&layout::Layout { coordinates }.of(&expr)),
+        Ok(expr) => web::print(&layout::Layout { coordinates, flows: false }.of(&expr)),
         Err(_) => format!("<code>{}</code>", escape(formula)),
     }
 }

@@ -52,12 +52,48 @@ pub fn escape(text: &str) -> String {
             '\\' => out += "\\textbackslash{}",
             '^' => out += "\\textasciicircum{}",
             '~' => out += "\\textasciitilde{}",
+            '<' => out += "\\textless{}",
+            '>' => out += "\\textgreater{}",
+            '|' => out += "\\textbar{}",
+            '"' => out += "''",
+            // After `!` or `?` it would turn them upside down.
+            '`' => out += "{}`",
             _ if c.is_control() => out.push(' '),
             _ if let Some(letter) = greek(c) => out.extend(["$", letter, "$"]),
             _ => out.push(c),
         }
     }
     out
+}
+
+/// With each character that plain pdfLaTeX would stop at replaced: by a command, or else by its code, as `[U+5806]`.
+pub fn portable(latex: &str) -> String {
+    const SIGNS: [(char, &str); 11] = [
+        ('≤', "le"),
+        ('≥', "ge"),
+        ('≠', "ne"),
+        ('×', "times"),
+        ('→', "to"),
+        ('⊕', "oplus"),
+        ('∞', "infty"),
+        ('∈', "in"),
+        ('±', "pm"),
+        ('·', "cdot"),
+        ('⇒', "Rightarrow"),
+    ];
+    let one = |c: char| match c {
+        '\u{a0}' => "~".to_owned(),
+        '−' => "--".to_owned(),
+        _ if let Some((_, name)) = SIGNS.iter().find(|sign| sign.0 == c) => format!("\\ensuremath{{\\{name}}}"),
+        // The letters among these that its default fonts cannot make are the exceptions.
+        '\0'..='\x7f' | 'À'..='ž' | '–' | '—' | '‘' | '’' | '“' | '”' | '…'
+            if !"ÐÞðþ÷ĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų".contains(c) =>
+        {
+            c.to_string()
+        }
+        _ => format!("\\mbox{{\\scriptsize[U+{:04X}]}}\\allowbreak{{}}", u32::from(c)),
+    };
+    latex.chars().map(one).collect()
 }
 
 fn variable(name: &str) -> String {

@@ -1,0 +1,32 @@
+"""Strategies, papers and figures for print."""
+
+import pickle
+
+import pytest
+
+import grundy
+
+TAKE = grundy.Game("position n\nstart m = 2m\nmove take: (n - k) for k in 1..3")
+
+
+def test_a_strategy_comes_only_when_asked():
+    assert TAKE.prove().strategy is None
+    proof = pickle.loads(pickle.dumps(TAKE.prove(strategy=True)))
+    assert proof.strategy == (grundy.Case(when="true", to="(n - n % 4)", rule="take", values={"k": "n % 4"}),)
+    assert TAKE.check(proof.openings).verdict == "proved"
+
+
+@pytest.mark.parametrize(("markdown", "files"), [(False, ["a.1.cert", "a.1.tex"]), (True, ["a.1.cert", "a.1.md", "a.1.svg"])])
+def test_a_paper_is_saved_with_what_it_refers_to(tmp_path, markdown, files):
+    article = TAKE.paper("a.1", markdown=markdown).save(tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == files
+    assert "a.1.cert" in article.read_text(encoding="utf-8")
+    assert grundy.verify(tmp_path / "a.1.cert", TAKE).verdict == "proved"
+
+
+def test_figures_for_print(tmp_path):
+    assert "game" in TAKE.plot(9).tikz
+    plot = TAKE.plot(9, title=False)
+    assert "game" not in plot.tikz
+    plot.save(tmp_path / "a.pdf")
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
