@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Sets up and runs the tests: ./test.sh [setup] [rust] [python] [browser]. With no arguments, all of them.
+# Sets up and runs the tests: ./test.sh [setup] [rust] [python] [browser] [lean].
+# With no arguments it runs them all, but `lean` only if Lean 4 is on the PATH.
 # It needs Rust and Python 3.11 or later. Other programs come from apt-get if missing, and Python packages go in .venv.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
@@ -46,9 +47,18 @@ build() {
     install "$module" python/grundy/_native.abi3.so
 }
 
-[ $# -gt 0 ] || set -- rust python browser
+if [ $# = 0 ]; then
+    set -- rust python browser
+    if command -v lean >/dev/null; then
+        set -- "$@" lean
+    else
+        trap 'echo "test.sh: the Lean tests were left out, as lean is not on the PATH; see docs/lean.md" >&2' EXIT
+    fi
+fi
 for part in "$@"; do
-    [[ $part =~ ^(setup|rust|python|browser)$ ]] || fail "unknown part '$part'; choose from setup, rust, python and browser"
+    [[ $part =~ ^(setup|rust|python|browser|lean)$ ]] ||
+        fail "unknown part '$part'; choose from setup, rust, python, browser and lean"
+    [ "$part" != lean ] || command -v lean >/dev/null || fail "install Lean 4 as docs/lean.md says, and run this again"
 done
 command -v cargo >/dev/null || fail "install Rust, and run this again"
 provide cc:gcc chromium:chromium z3:z3 dot:graphviz pdftotext:poppler-utils pdflatex:texlive-latex-base \
@@ -61,6 +71,7 @@ for part in "$@"; do
     build
     case $part in
     rust) cargo test "${workspace[@]}" --no-fail-fast || failed+=("$part") ;;
+    lean) cargo test "${workspace[@]}" --test lean -- --ignored || failed+=("$part") ;;
     *) .venv/bin/python -m pytest "tests/$part" || failed+=("$part") ;;
     esac
 done

@@ -182,6 +182,7 @@ class Check(Answer):
 
     claims: tuple[Finding, ...]
     certificate: str | None
+    exported: str | None = None
 
     @classmethod
     def _read(cls, answer: Json) -> Self:

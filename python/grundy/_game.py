@@ -189,16 +189,18 @@ class Game:
         only: Names = (),
         to: int | None = None,
         certificate: bool = False,
+        export: str | None = None,
         numeration: Numeration = None,
         **limits: Unpack[Limits],
     ) -> Check:
         """Decides the formulas given, the rules' claims with the labels `only`, or else all the rules' claims.
 
         `to` bounds the test of a claim that cannot be decided. The time limit is for each claim.
+        With `export="lean"`, the answer's `exported` is a Lean file of the proofs and refutations.
         """
         labels, formulas = texts("`only`", only), texts("a claim", claims)
         found = self._in(numeration).check(
-            labels, formulas, optional_bound("`to`", to), certificate, budget(limits, 20)
+            labels, formulas, optional_bound("`to`", to), (certificate, export), budget(limits, 20)
         )
         return Check._read(json.loads(found))
 

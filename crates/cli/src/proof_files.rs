@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use grundy::{Budget, Error, Export, Game, Proof, Verdict};
+use grundy::{Budget, Error, Export, Finding, Game, Proof, Verdict};
 
 use crate::context::Context;
 use crate::exit::{Result, note};
@@ -44,7 +44,7 @@ impl OpenCertificate {
 #[derive(clap::Args)]
 pub struct ExportFiles {
     /// Write the proof for another tool
-    #[arg(long, value_name = "FORMAT", value_parser = Export::NAMES.map(|(name, _)| name))]
+    #[arg(long, value_name = "FORMAT", value_parser = Vec::from_iter(Export::ALL.iter().map(|(name, _)| *name)))]
     export: Option<String>,
     /// Write the export to FILE, and any further files of it beside FILE [default: standard output]
     #[arg(short, long, value_name = "FILE", requires = "export")]
@@ -60,10 +60,32 @@ fn stem(path: Option<&Path>) -> String {
 
 impl ExportFiles {
     pub fn open(&self, context: &Context) -> Result<OpenExport> {
-        let Some((_, format)) = Export::NAMES.iter().find(|(name, _)| Some(*name) == self.export.as_deref()) else {
+        OpenExport::new(self.export.as_deref(), self.output.as_deref(), context)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LeanFile {
+    /// Write the proofs and refutations for another tool
+    #[arg(long, value_name = "FORMAT", value_parser = ["lean"])]
+    export: Option<String>,
+    /// Write the export to FILE [default: standard output]
+    #[arg(short, long, value_name = "FILE", requires = "export")]
+    output: Option<PathBuf>,
+}
+
+impl LeanFile {
+    pub fn open(&self, context: &Context) -> Result<OpenExport> {
+        OpenExport::new(self.export.as_deref(), self.output.as_deref(), context)
+    }
+}
+
+impl OpenExport {
+    fn new(format: Option<&str>, path: Option<&Path>, context: &Context) -> Result<OpenExport> {
+        let Some((_, format)) = Export::ALL.iter().find(|(name, _)| Some(*name) == format) else {
             return Ok(OpenExport(None));
         };
-        let path = self.output.clone().filter(|path| path != Path::new("-"));
+        let path = path.filter(|path| *path != Path::new("-")).map(Path::to_owned);
         if path.is_none() && context.options.json {
             return Err(Error::input("--json and --export both want standard output").help("add `-o FILE`").into());
         }
@@ -71,11 +93,19 @@ impl ExportFiles {
         let output = context.output(path.as_deref(), "the export")?;
         Ok(OpenExport(Some((*format, output, path))))
     }
-}
 
-impl OpenExport {
     pub fn takes_stdout(&self) -> bool {
         matches!(self.0, Some((_, _, None)))
+    }
+
+    pub fn write_findings(self, game: &Game, findings: &[Finding], context: &Context) -> Result<()> {
+        let Some((_, output, _)) = self.0 else { return Ok(()) };
+        let text = game.findings_in_lean(findings, &context.budget_to_finish(60))?;
+        context.clear_progress();
+        for open in findings.iter().filter(|own| !matches!(own.verdict, Verdict::Proved | Verdict::Refuted)) {
+            note(&format!("`{}` is not exported, because it was neither proved nor refuted", open.label));
+        }
+        text.map_or(Ok(()), |text| output.finish(text.as_bytes()))
     }
 
     pub fn write(self, game: &Game, proof: &Proof, context: &Context) -> Result<()> {

@@ -197,3 +197,15 @@ pub const SUM_COORDINATES: usize = 6;
 pub const PERIOD_TABLE: usize = 1 << 22;
 /// What the checker's own search may take before a theorem is sought to spare it.
 pub const CHECKER_SEARCH: u64 = 200 * MS;
+
+/// The Lean export tries tactics on a formula of at most so many tokens, if so much work finds its strategy.
+pub const LEAN_TOKENS: usize = 40;
+pub const LEAN_STRATEGY: u64 = 1500 * MS;
+/// The work in which it looks for automata that a verdict did without, and their most nodes.
+pub const LEAN_SEARCH: u64 = 4000 * MS;
+pub const LEAN_NODES: usize = 400_000;
+/// The most values of a period that it hands over.
+pub const LEAN_PERIOD: u64 = 2000;
+/// The kernel's work on a game tree that is preferred to automata, and on one that is the last resort.
+pub const LEAN_SHORT_SEARCH: u64 = 40_000;
+pub const LEAN_LONG_SEARCH: u64 = 600_000;

@@ -170,7 +170,7 @@ impl Game {
     ) -> PyResult<String> {
         call(py, limits.endless(), |budget| {
             let export =
-                export.map(|(format, stem)| named("export", &format, &Export::NAMES).map(|format| (format, stem)));
+                export.map(|(format, stem)| named("export", &format, Export::ALL).map(|format| (format, stem)));
             let (export, mut options) = (export.transpose()?, ProveOptions::default());
             (options.goal, options.strategy) = (goal(asked.0, asked.1)?.unwrap_or_default(), asked.2);
             let timed = budget.with_time(limits.time);
@@ -194,16 +194,21 @@ impl Game {
         only: Vec<String>,
         claims: Vec<String>,
         to: Option<u64>,
-        certify: bool,
+        files: (bool, Option<String>),
         limits: &Limits,
     ) -> PyResult<String> {
         call(py, limits.endless(), |budget| {
+            let (certify, export) = files;
+            let export = export.map(|format| named("export", &format, &[("lean", ())])).transpose()?;
             let (claims, mut checker) = (self.0.pick_claims(&only, &claims)?, self.0.checker());
             let findings = claims.iter().map(|claim| checker.check(claim, to, &budget.with_time(limits.time)));
             let findings = findings.collect::<grundy::Result<Vec<_>>>()?;
             let certificate = certify.then(|| self.0.findings_certificate(&findings, &budget.with_time(limits.time)));
             let claims = findings.iter().map(|found| worded(json::finding(found), &text::finding(&self.0, found)));
-            Ok(json!({"claims": claims.collect::<Value>(), "certificate": certificate.transpose()?}).to_string())
+            let exported = export.map(|()| self.0.findings_in_lean(&findings, &budget.with_time(limits.time)));
+            let (certificate, exported) = (certificate.transpose()?, exported.transpose()?);
+            Ok(json!({"claims": claims.collect::<Value>(), "certificate": certificate, "exported": exported})
+                .to_string())
         })
     }
 

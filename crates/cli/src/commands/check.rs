@@ -6,7 +6,7 @@ use grundy_views::{json, text};
 use super::asked::{ClaimFlags, FamilyFlags};
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
-use crate::proof_files::CertificateFile;
+use crate::proof_files::{CertificateFile, LeanFile};
 use crate::wording::worded;
 
 /// Prove or refute the claims about a game
@@ -23,12 +23,14 @@ pub struct Check {
     family: FamilyFlags,
     #[command(flatten)]
     certificate: CertificateFile,
+    #[command(flatten)]
+    export: LeanFile,
 }
 
 impl Check {
     pub fn run(self, context: &Context) -> Result {
         let game = self.family.game(&self.game, context)?;
-        let certificate = self.certificate.open(context)?;
+        let (certificate, export) = (self.certificate.open(context)?, self.export.open(context)?);
         let (mut checker, mut findings) = (game.checker(), Vec::new());
         let claims = match game.pick_claims(&self.claims.only, &self.claims.claim).map_err(worded) {
             // A loop over many files should not fail at one that claims nothing.
@@ -41,7 +43,7 @@ impl Check {
         for claim in claims {
             let finding =
                 checker.check(&claim, self.claims.to, &context.budget(if game.given().is_some() { 60 } else { 20 }))?;
-            if !context.options.json {
+            if !context.options.json && !export.takes_stdout() {
                 context.print(|| json::finding(&finding), || text::finding(&game, &finding))?;
             }
             findings.push(finding);
@@ -50,6 +52,7 @@ impl Check {
             context.print(|| json::findings(&findings), String::new)?;
         }
         certificate.write(context, |budget| game.findings_certificate(&findings, budget))?;
+        export.write_findings(&game, &findings, context)?;
         Ok(Exit::of(findings.iter().map(|finding| finding.verdict)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod dot;
 mod file;
+mod lean;
 mod linear;
 mod smtlib;
 mod walnut;
@@ -14,7 +15,7 @@ use grundy_rules::{Budget, Error, Remedy, Result};
 
 use crate::game::require_game;
 use crate::search::{Request, Study};
-use crate::{Game, Proof};
+use crate::{Finding, Game, Proof};
 
 /// A tool to write a proof for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,10 +27,16 @@ pub enum Export {
     Smtlib,
     /// The automata, and last a command file in which every `eval` answers `TRUE`. The rules must be linear.
     Walnut,
+    /// One Lean 4 file, which states the game and the theorem and proves that.
+    Lean,
 }
 
 impl Export {
     /// Each format, with its name.
+    pub const ALL: &[(&str, Export)] =
+        &[("lean", Export::Lean), ("walnut", Export::Walnut), ("smtlib", Export::Smtlib), ("dot", Export::Dot)];
+
+    /// The formats other than Lean. [`Export::ALL`] has them all.
     pub const NAMES: [(&str, Export); 3] =
         [("walnut", Export::Walnut), ("smtlib", Export::Smtlib), ("dot", Export::Dot)];
 
@@ -46,14 +53,16 @@ impl Game {
         let theorem =
             proof.theorem.as_ref().ok_or(Error::input("nothing was proved, so there is nothing to export"))?;
         require_game("proof", theorem.game(), self.rules())?;
+        let only = |text| vec![Exported { suffix: String::new(), text, warning: None }];
         if self.rules().list.is_some() {
             return Err(Error::input(
                 "a theorem about any number of heaps has no such export; fix the number of heaps",
             ));
         }
-        let only = |text| vec![Exported { suffix: String::new(), text, warning: None }];
-        if format == Export::Smtlib {
-            return smtlib::script(theorem, proof.goal, budget).map(only);
+        match format {
+            Export::Smtlib => return smtlib::script(theorem, proof.goal, budget).map(only),
+            Export::Lean => return lean::proof(self, proof, theorem, budget).map(only),
+            _ => {}
         }
         let request = Request { goal: proof.goal, ..Request::default() };
         let recast = theorem
@@ -68,5 +77,12 @@ impl Game {
             Export::Dot => Ok(only(dot::graph(self, proof.goal, &automata.numeration, relation))),
             _ => walnut::files(theorem, automata, proof.goal, name, budget),
         }
+    }
+
+    /// One Lean 4 file that proves or refutes the claims of all the findings that are settled, or `None` if none is.
+    /// It is an error if one of them has no export, or is about another game.
+    pub fn findings_in_lean(&self, findings: &[Finding], budget: &Budget) -> Result<Option<String>> {
+        findings.iter().try_for_each(|finding| require_game("finding", &finding.game, self.rules()))?;
+        lean::findings(self, findings, budget)
     }
 }

@@ -1,0 +1,1 @@
+def abs (n : Int) : Int := n.natAbs
