@@ -61,7 +61,9 @@ def main() -> int:
     parser.add_argument("only", nargs="*")
     options = parser.parse_args()
     build()
-    games = [game for game in sorted(ROOT.glob("games/*/*.game")) if any(own in str(game) for own in options.only or [""])]
+    games = [
+        game for game in sorted(ROOT.glob("games/*/*.game")) if any(own in str(game) for own in options.only or [""])
+    ]
     print("| game | result | seconds | MB |\n| --- | --- | --: | --: |")
     rows: list[Row] = []
     with ThreadPoolExecutor(options.jobs) as pool:

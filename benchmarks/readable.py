@@ -48,7 +48,9 @@ def persons(path: Path) -> Iterator[tuple[str, list[str], str, int]]:
 
 def formulas() -> bool:
     """A formula is short if it has at most 4/3 of the tokens of a person's, plus 2, and is found within 10 s."""
-    print("| game | claim | tokens of the claim | of `prove` | seconds | short |\n| --- | --- | --: | --: | --: | --- |")
+    print(
+        "| game | claim | tokens of the claim | of `prove` | seconds | short |\n| --- | --- | --: | --: | --: | --- |"
+    )
     short: dict[Path, bool] = {}
     for path in sorted((ROOT / "games").glob("*/*.game")):
         for label, flags, field, theirs in persons(path):

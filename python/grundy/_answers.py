@@ -123,7 +123,7 @@ class Case:
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Proof(Answer):
-    """The answer of `prove`. `formula`, `openings`, `strategy` and `partial` are proved; `guess` only to `tested_to`."""
+    """The answer of `prove`. `formula`, `openings`, `strategy` and `partial` are proved; `guess` is only tested."""
 
     verdict: Verdict
     formula: str | None

@@ -2,9 +2,8 @@
 
 import pickle
 
-import pytest
-
 import grundy
+import pytest
 
 TAKE = grundy.Game("position n\nstart m = 2m\nmove take: (n - k) for k in 1..3")
 
@@ -16,7 +15,9 @@ def test_a_strategy_comes_only_when_asked():
     assert TAKE.check(proof.openings).verdict == "proved"
 
 
-@pytest.mark.parametrize(("markdown", "files"), [(False, ["a.1.cert", "a.1.tex"]), (True, ["a.1.cert", "a.1.md", "a.1.svg"])])
+@pytest.mark.parametrize(
+    ("markdown", "files"), [(False, ["a.1.cert", "a.1.tex"]), (True, ["a.1.cert", "a.1.md", "a.1.svg"])]
+)
 def test_a_paper_is_saved_with_what_it_refers_to(tmp_path, markdown, files):
     article = TAKE.paper("a.1", markdown=markdown).save(tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == files

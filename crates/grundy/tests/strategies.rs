@@ -2,8 +2,6 @@
 
 mod common;
 
-use std::ops::ControlFlow;
-
 use common::*;
 use grundy::{Budget, Game, Int, Proof, ProveOptions, Verdict, Verification};
 use grundy_rules::reference::Reference;
@@ -20,7 +18,7 @@ fn assert_wins(game: &Game, proof: &Proof, cells: u64) {
     let mut reference = Reference::new(rules, &budget);
     for position in positions(game, cells) {
         let mut options = Vec::new();
-        rules.each_move(&position, &budget, &mut |own| Ok(ControlFlow::Continue(options.push(own.parts)))).unwrap();
+        options.extend(rules.moves(&position, &budget).unwrap().into_iter().map(|own| own.parts));
         let mut is_lost = |parts: &[Vec<Int>]| {
             let nothing = u64::from(parts.is_empty() && game.is_misere());
             parts.iter().fold(nothing, |sum, part| sum ^ reference.grundy(part).unwrap()) == 0

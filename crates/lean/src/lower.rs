@@ -48,7 +48,8 @@ pub enum Form {
 /// Formulas, each of them once.
 #[derive(Clone)]
 pub struct Forms {
-    all: RefCell<(Vec<Rc<Form>>, FxHashMap<Rc<Form>, Id>)>,
+    all: RefCell<Vec<Rc<Form>>>,
+    ids: RefCell<FxHashMap<Rc<Form>, Id>>,
     /// The nodes visited for the present sentence.
     visited: Cell<usize>,
 }
@@ -69,13 +70,13 @@ fn pushed(env: &[Linear], value: Linear) -> Vec<Linear> {
 
 impl Forms {
     pub fn new() -> Forms {
-        let forms = Forms { all: RefCell::default(), visited: Cell::new(0) };
+        let forms = Forms { all: RefCell::default(), ids: RefCell::default(), visited: Cell::new(0) };
         [false, true].into_iter().for_each(|value| _ = forms.add(Form::Const(value)));
         forms
     }
 
     pub fn get(&self, id: Id) -> Rc<Form> {
-        self.all.borrow().0[id].clone()
+        self.all.borrow()[id].clone()
     }
 
     /// The sentence's free variables, outermost first, become the variables from 0.
@@ -94,8 +95,8 @@ impl Forms {
     }
 
     fn add(&self, form: Form) -> Id {
-        let ((all, ids), form) = (&mut *self.all.borrow_mut(), Rc::new(form));
-        *ids.entry(form.clone()).or_insert_with(|| {
+        let (mut all, form) = (self.all.borrow_mut(), Rc::new(form));
+        *self.ids.borrow_mut().entry(form.clone()).or_insert_with(|| {
             all.push(form);
             all.len() - 1
         })

@@ -185,7 +185,11 @@ impl<'a> Learner<'a> {
         // A longer formula is kept only if it errs less.
         fits.sort_by_cached_key(|fit| (fit.expr.tokens(), fit.wrong.count_ones(..)));
         let mut fewest = usize::MAX;
-        fits.retain(|fit| fit.wrong.count_ones(..) < fewest && (fewest = fit.wrong.count_ones(..)) == ());
+        fits.retain(|fit| {
+            let before = fewest;
+            fewest = fewest.min(fit.wrong.count_ones(..));
+            fewest < before
+        });
         fits.reverse();
         self.fits.insert(care.clone(), fits.clone());
         Some(fits)

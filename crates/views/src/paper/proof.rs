@@ -261,7 +261,7 @@ pub fn section(pen: &Pen, proof: &Proof, outline: &Outline) -> String {
         } else {
             format!(
                 "The steps use the equal form {}",
-                pen.math(&outline.restated.as_ref().map_or(String::new(), |own| own.0.to_string()))
+                pen.math(outline.restated.as_ref().map_or(String::new(), |own| own.0.to_string()))
             )
         };
         text += &format!("{forms}{}\n\n", writer.checked([step]));
