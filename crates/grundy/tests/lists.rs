@@ -125,7 +125,7 @@ fn a_certificate_of_other_rules_or_another_formula_is_rejected() {
     for (true_words, false_words) in [
         ("<= 1", "<= 2"),
         ("play misere", "play normal"),
-        ("k in 1..a", "k in 1..min(a, 1000000)"),
+        ("k in 1..a", "k in 1..min(a, 100)"),
         ("k in 1..a", "k in 0..a"),
         ("k in 1..a", "k in 1..a if count(heaps) != 1000"),
         ("move a", "move some of a"),

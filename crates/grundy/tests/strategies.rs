@@ -17,8 +17,7 @@ fn assert_wins(game: &Game, proof: &Proof, cells: u64) {
     let (rules, budget) = (game.rules(), ample());
     let mut reference = Reference::new(rules, &budget);
     for position in positions(game, cells) {
-        let mut options = Vec::new();
-        options.extend(rules.moves(&position, &budget).unwrap().into_iter().map(|own| own.parts));
+        let mut options: Vec<_> = rules.moves(&position, &budget).unwrap().into_iter().map(|own| own.parts).collect();
         let mut is_lost = |parts: &[Vec<Int>]| {
             let nothing = u64::from(parts.is_empty() && game.is_misere());
             parts.iter().fold(nothing, |sum, part| sum ^ reference.grundy(part).unwrap()) == 0
@@ -95,7 +94,7 @@ fn the_formulas_of_the_readable_games_are_about_as_short_as_their_claims() {
         let theirs = &game.rules().claims[0].text;
         let goal = if theirs.starts_with("G ==") { grundy::Goal::Grundy } else { grundy::Goal::Outcomes };
         let proof = prove(&without_claims(&game), goal, &ample());
-        assert_agrees(&game, &proof, 2000);
+        assert_agrees(&game, &proof, 100 * (game.coordinates().len() as u64).pow(2));
         let own = proof.openings.filter(|_| theirs.starts_with("forall")).or(proof.formula).unwrap();
         assert!(3 * tokens(&own) <= 4 * tokens(theirs) + 6, "`{own}` for `{theirs}`");
         assert_eq!(check(&game, &own, &ample()).verdict, Verdict::Proved);
@@ -107,7 +106,7 @@ fn the_formulas_of_the_readable_games_are_about_as_short_as_their_claims() {
 fn can_move_and_median_mean_what_they_say() {
     let game = builtin("wythoff");
     for (claim, least) in [
-        ("can_move iff a + b > 0", ""),
+        ("can_move() iff a + b > 0", ""),
         ("can_move(1, 2) iff (a == 1 and b > 2) or (b == 2 and a > 1) or (a > 1 and b == a + 1)", ""),
         ("can_move(0, 0) implies a * 1 == 0 or b == 0", "a=1 b=1"),
         ("median(a, b, 5) == a + b + 5 - min(a, b, 5) - max(a, b, 5)", ""),

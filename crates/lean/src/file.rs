@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_automata::Relation;
-use grundy_rules::ir::{Cond, Outcome};
+use grundy_rules::ir::{Compare, Cond, Measure, Node, Outcome, Term};
 use grundy_rules::{Budget, Game};
 
 use crate::game::Model;
@@ -16,8 +16,8 @@ use crate::search::Instance;
 use crate::statement::{self, Stated, Statement, helpers};
 use crate::tactics::Kernel;
 use crate::theorem::{Automata, Strategy, Theorem};
-use crate::translate::Scope;
-use crate::tree::{Notation, Symbol, Tree, Var, for_all, trees};
+use crate::translate::{Scope, require_small};
+use crate::tree::{Notation, Symbol, Tree, for_all, trees};
 
 /// A Lean file in the making. A theorem that is refused leaves it as it was.
 pub struct File<'a> {
@@ -65,6 +65,7 @@ impl<'a> File<'a> {
         let everywhere = |body: Tree| for_all(&scope.coordinates, scope.is_position(&position).implies(body));
         let (label, source, tree, fails) = match theorem {
             Theorem::Holds(claim) | Theorem::Fails(claim, _) => {
+                require_small([Node::Cond(&claim.formula)])?;
                 let body = scope.cond(&claim.formula)?;
                 let fails = if let Theorem::Fails(_, values) = theorem { Some(values.to_vec()) } else { None };
                 (&claim.label[..], claim.text.clone(), if claim.positional { everywhere(body) } else { body }, fails)
@@ -90,7 +91,7 @@ impl<'a> File<'a> {
     /// Adds the theorem, if it is the very formula that was given to [`File::solve`].
     pub fn by_tactics(&mut self, theorem: Theorem) -> Result<()> {
         let (Some(kernel), Theorem::Holds(claim)) = (&self.kernel, theorem) else { return unsupported("no strategy") };
-        let bare = (0..self.game.dimension()).map(grundy_rules::ir::Term::Var).collect();
+        let bare = (0..self.game.dimension()).map(Term::Var).collect();
         if claim.formula != Cond::Iff(Cond::Outcome(Outcome::P, bare).into(), kernel.cond.clone().into()) {
             return unsupported("another formula");
         }
@@ -206,7 +207,6 @@ macro_rules
 
 /// That the statement's automaton is that of a level, or with `None` of the function; in words, and at a position.
 fn recognition(scope: &Scope, level: Option<u64>) -> Result<(&'static str, Tree)> {
-    use grundy_rules::ir::{Compare, Measure, Term};
     let bare: Vec<Term> = (0..scope.coordinates.len()).map(Term::Var).collect();
     let (value, mut tuple) = (Term::Measure(Measure::Grundy, bare.clone()), trees(&scope.coordinates));
     let accepts =
@@ -215,7 +215,7 @@ fn recognition(scope: &Scope, level: Option<u64>) -> Result<(&'static str, Tree)
         Some(0) => Cond::Outcome(Outcome::P, bare),
         Some(level) => Cond::Compare(Compare::Eq, value, Term::number(level)),
         None => {
-            let var = Var::named("«the value»");
+            let var = scope.another("g");
             tuple.push(var.tree());
             let body = scope.term(&value)?.equals(var.tree()).iff(accepts(tuple));
             return Ok(("No formula is known, but the automaton gives the values.", for_all(&[var], body)));

@@ -6,7 +6,7 @@ use grundy_rules::{Budget, Game, Int};
 use crate::library::Convention;
 use crate::print::{PLAIN, Printer, list, separated, wrapped};
 use crate::refusal::{Result, unsupported};
-use crate::translate::Scope;
+use crate::translate::{Scope, require_small};
 use crate::tree::{Op, Range, Tree, joined, number, trees, truth, with};
 
 #[derive(Clone)]
@@ -71,6 +71,7 @@ impl Model {
         if let Some(construct) = game.irregularity() {
             return unsupported(construct);
         }
+        require_small(game.trees())?;
         // Where nothing splits, a position without moves can stand for `()`.
         let origin = vec![Int::ZERO; game.dimension()];
         let is_cleared = game.rules.iter().any(|rule| rule.parts.is_empty());
@@ -177,6 +178,14 @@ impl Model {
         let (rules, coordinates) = (self.all_rules(), trees(&self.scope.coordinates));
         let reaches = format!("def Reaches (Q : Out → Prop) : {kind} → Prop | {pattern} => {}\n", printer.text(&rules));
         let ends = if self.has_ends() { "" } else { "def Ends (_ : Pos) : Prop := False\n" };
+        // `Position` opens with the signs of the coordinates.
+        let is_last = |at| {
+            at + 1 == count && self.position.walk().filter(|own| matches!(own, Tree::Op(Op::And, _))).count() == at
+        };
+        let signs = separated(
+            (0..count).map(|at| format!("h{}{}", ".2".repeat(at), if is_last(at) { "" } else { ".1" })),
+            ", ",
+        );
         let read = separated((0..count).map(|at| format!("xs.getD {at} 0")), ", ");
         let (holes, coords) = (list(vec!["_"; count]), list(coordinates.iter().map(|own| PLAIN.text(own))));
         format!(
@@ -193,7 +202,7 @@ def coords : {kind} → List Int | {pattern} => {coords}
 def ofCoords (xs : List Int) : Pos := ({read})
 theorem coords_of : ∀ xs, xs.length = dimension → coords (ofCoords xs) = xs | {holes}, _ => rfl
 theorem position_natural : ∀ p, Position p → naturals (coords p)
-  | {pattern}, h => by simp only [Position] at h; simp only [coords, naturals, h, and_self]
+  | {pattern}, h => ⟨{signs}, trivial⟩
 ",
             classically(&reaches),
             listing(&rules),

@@ -9,12 +9,22 @@ use rustc_hash::FxHashMap;
 
 use crate::library::Helper;
 use crate::print::COMPARISON;
-use crate::refusal::{Result, unsupported};
+use crate::refusal::{Refusal, Result, unsupported};
 use crate::tree::{Notation, Op, Range, Symbol, Tree, Var, joined, number, trees, truth, with};
 use crate::{floors, names};
 
 /// So many values are written out, where that makes a product or a power linear.
 const FEW: i64 = 32;
+
+/// The most nodes and members of the rules, or of a claim, and the most copies that ranges are written out to.
+const MOST_NODES: usize = 6000;
+const MOST_COPIES: usize = 1024;
+
+pub fn require_small<'a>(trees: impl IntoIterator<Item = Node<'a>>) -> Result<()> {
+    let size = |node| if let Node::Cond(Cond::Member(_, values)) = node { values.len() } else { 1 };
+    let nodes: usize = trees.into_iter().flat_map(Node::walk).map(size).sum();
+    if nodes > MOST_NODES { Err(Refusal::TooLarge) } else { Ok(()) }
+}
 
 /// The variables in scope, and what is known of them.
 #[derive(Clone)]
@@ -23,6 +33,8 @@ pub struct Scope {
     vars: FxHashMap<Slot, Var>,
     names: Vec<String>,
     bounds: Bounds,
+    /// How often the ranges around it have been written out.
+    copies: usize,
     /// Whether variables go by the names in the rule file, and not by numbers.
     is_for_readers: bool,
     /// The meaning of `Position`, once that has been translated.
@@ -77,7 +89,8 @@ impl Scope {
     pub fn new(game: &Game, is_for_readers: bool) -> Scope {
         let (coordinates, vars, names) = Default::default();
         let bounds = Bounds::naturals(game.dimension());
-        let mut scope = Scope { coordinates, vars, names, bounds, is_for_readers, position: None, by_levels: false };
+        let mut scope =
+            Scope { coordinates, vars, names, bounds, copies: 1, is_for_readers, position: None, by_levels: false };
         scope.coordinates = game.coordinates.iter().enumerate().map(|(slot, name)| scope.declare(slot, name)).collect();
         scope
     }
@@ -95,6 +108,11 @@ impl Scope {
         }));
         self.vars.insert(slot, var.clone());
         var
+    }
+
+    /// A variable that hides none of those in scope.
+    pub fn another(&self, name: &str) -> Var {
+        Var::named(&names::variable(name, &self.names))
     }
 
     pub fn is_position(&self, tuple: &[Tree]) -> Tree {
@@ -351,8 +369,12 @@ impl Scope {
             return unsupported("a range that depends on `G`");
         }
         let written_out = |tuples: &[Vec<Term>]| {
+            let inner = Scope { copies: self.copies * tuples.len(), ..self.clone() };
+            if inner.copies > MOST_COPIES {
+                return Err(Refusal::TooLarge);
+            }
             let member = |tuple: &Vec<Term>| {
-                body(self, &|slot| Some(tuple[binder.slots.iter().position(|&own| own == slot)?].clone()))
+                body(&inner, &|slot| Some(tuple[binder.slots.iter().position(|&own| own == slot)?].clone()))
             };
             Ok(joined(if exists { Op::Or } else { Op::And }, tuples.iter().map(member).collect::<Result<Vec<_>>>()?))
         };

@@ -62,7 +62,11 @@ fn drafting(desk: &Desk, command: &mut Command) -> Child {
 fn a_signal_leaves_no_draft() {
     let desk = Desk::with(RULES);
     for name in ["INT", "TERM", "HUP"] {
-        let mut child = drafting(&desk, &mut desk.command("table wythoff --to 30000 -o t.csv"));
+        // The tests may run in the background or under `nohup`, whose ignored signals a child inherits.
+        let mut env = Command::new("env");
+        env.args(cfg!(target_os = "linux").then_some("--default-signal")).arg(env!("CARGO_BIN_EXE_grundy"));
+        let mut child =
+            drafting(&desk, env.args("table wythoff --to 30000 -o t.csv".split(' ')).current_dir(desk.path()));
         signal(&child, name);
         assert_eq!((child.wait().unwrap().code(), desk.files()), (Some(130), 1), "{name}");
     }

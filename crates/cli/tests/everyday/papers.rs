@@ -50,7 +50,7 @@ fn the_other_founding_papers_typeset() {
     let fibonacci = words(desk.paper("fibonacci-nim"));
     assert!(fibonacci.contains("is a Fibonacci number") && fibonacci.contains("by an automaton"), "{fibonacci}");
     for arguments in ["chocolate", "chocolate --grundy", "chocolate-strip"] {
-        assert!(words(desk.paper(arguments)).contains("gives a winning move"), "{arguments}");
+        assert!(words(desk.paper(arguments)).contains("Theorem 2"), "{arguments}");
     }
 }
 

@@ -8,6 +8,6 @@ pub struct Exported {
     pub suffix: String,
     /// The contents.
     pub text: String,
-    /// What may keep some versions of the tool from reading it.
+    /// What it leaves out, or what may keep some versions of the tool from reading it.
     pub warning: Option<String>,
 }

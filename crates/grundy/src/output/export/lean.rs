@@ -7,6 +7,7 @@ use grundy_lean::{Automata, Case, File, Period, Refusal, Strategy, Theorem as St
 use grundy_rules::ir::{Measure, Node, Term};
 use grundy_rules::{Budget, Claim, Error, Game, Int, Result, Settings};
 
+use super::file::Exported;
 use crate::answer::check::Reasoning;
 use crate::answer::readable;
 use crate::formula::{self, ClosedForm, Meaning, is_linear};
@@ -52,12 +53,16 @@ fn strategy(study: &mut Study, theorem: &Theorem, shown: Option<Arc<ClosedForm>>
 /// The values of a period without a saltus, if the kernel could work through them.
 fn period(theorem: &Theorem, budget: &Budget) -> Option<Period> {
     let pattern = theorem.period().filter(|own| own.saltus == 0)?;
-    let value = |heap: u64| match theorem.game().is_position(&[Int::from(heap)], budget).ok()? {
+    let end = Some(pattern.preperiod + pattern.period).filter(|&end| end <= tuning::LEAN_PERIOD)?;
+    let is_position = |heap: u64| theorem.game().is_position(&[Int::from(heap)], budget) == Ok(true);
+    let value = |heap: u64| match is_position(heap) {
         true => theorem.value(&[Int::from(heap)], budget).ok()??.to_u64(),
         false => Some(0),
     };
-    let end = Some(pattern.preperiod.max(1) + pattern.period).filter(|&end| end <= tuning::LEAN_PERIOD)?;
-    Some(Period { length: pattern.period, values: (0..end).map(value).collect::<Option<_>>()? })
+    // A comparison with a round number has a small automaton.
+    let first = (0..end).rfind(|&heap| !is_position(heap)).map_or(1, |heap| heap + 1).max(pattern.preperiod);
+    let first = first.next_multiple_of((first.next_power_of_two() / 8).max(1));
+    Some(Period { length: pattern.period, values: (0..first + pattern.period).map(value).collect::<Option<_>>()? })
 }
 
 fn asks_values(claim: &Claim) -> bool {
@@ -160,7 +165,7 @@ fn writer<'a>(game: &'a crate::Game, budget: &'a Budget) -> Result<Writer<'a>> {
 }
 
 /// All that `prove` has printed about the goal.
-pub fn proof(game: &crate::Game, proof: &Proof, theorem: &Arc<Theorem>, budget: &Budget) -> Result<String> {
+pub fn proof(game: &crate::Game, proof: &Proof, theorem: &Arc<Theorem>, budget: &Budget) -> Result<Exported> {
     let (rules, mut writer) = (game.rules(), writer(game, budget)?);
     let read = |label: &str, text: &str| rules.parse_claim(label, "formula", text);
     let label = if proof.goal == Goal::Outcomes { "outcomes" } else { "values" };
@@ -175,17 +180,28 @@ pub fn proof(game: &crate::Game, proof: &Proof, theorem: &Arc<Theorem>, budget: 
     let mut add = |stated: Stated| {
         writer.file.by_tactics(stated).or_else(|_| writer.by_theorem(stated, proof.goal, Some(theorem)))
     };
-    let refused = |refusal| worded(refusal, "the theorem", budget);
-    add(formula.as_ref().map_or(Stated::Automaton(proof.goal.level()), Stated::Holds)).map_err(refused)?;
-    if let Some(openings) = &proof.openings {
-        add(Stated::Holds(&read("openings", openings)?)).map_err(refused)?;
+    let mut warnings = Vec::new();
+    if let Err(refusal) = add(formula.as_ref().map_or(Stated::Automaton(proof.goal.level()), Stated::Holds)) {
+        let (error, shown) = (worded(refusal, "the theorem", budget), proof.formula.as_ref());
+        let own = theorem.formula(proof.goal.level()).map(|own| own.expr.to_string()).filter(|own| Some(own) != shown);
+        let own = own.ok_or_else(|| error.clone())?;
+        add(Stated::Holds(&read(label, &own)?)).map_err(|_| error)?;
+        warnings.push("the file states a longer formula than `prove` prints, as that one has no export".to_owned());
     }
-    if let (Some(pattern), Goal::Grundy, [name]) = (proof.period, proof.goal, game.coordinates()) {
-        let saltus = if pattern.saltus > 0 { format!(" + {}", pattern.saltus) } else { String::new() };
-        let text = format!("{name} >= {} implies G({name} + {}) == G{saltus}", pattern.preperiod, pattern.period);
-        add(Stated::Holds(&read("period", &text)?)).map_err(refused)?;
+    let period = proof.period.filter(|_| proof.goal == Goal::Grundy).zip(game.coordinates().first()).map(|(own, n)| {
+        let saltus = if own.saltus > 0 { format!(" + {}", own.saltus) } else { String::new() };
+        format!("{n} >= {} implies G({n} + {}) == G{saltus}", own.preperiod, own.period)
+    });
+    for (label, text) in [("openings", &proof.openings), ("period", &period)] {
+        if let Some(text) = text
+            && add(Stated::Holds(&read(label, text)?)).is_err()
+        {
+            budget.check()?;
+            warnings.push(format!("the file leaves out `{text}`, which has no export"));
+        }
     }
-    Ok(writer.file.text())
+    let warning = (!warnings.is_empty()).then(|| warnings.join("; "));
+    Ok(Exported { suffix: String::new(), text: writer.file.text(), warning })
 }
 
 /// The findings that are proved or refuted, if there are any.

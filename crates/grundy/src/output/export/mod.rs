@@ -61,7 +61,7 @@ impl Game {
         }
         match format {
             Export::Smtlib => return smtlib::script(theorem, proof.goal, budget).map(only),
-            Export::Lean => return lean::proof(self, proof, theorem, budget).map(only),
+            Export::Lean => return lean::proof(self, proof, theorem, budget).map(|file| vec![file]),
             _ => {}
         }
         let request = Request { goal: proof.goal, ..Request::default() };
