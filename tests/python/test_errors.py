@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import grundy
 import psutil
@@ -134,7 +135,9 @@ def test_threads_share_a_game():
 
 def interrupted(words):
     """Sends Ctrl-C to a process that would never end, once it is at work."""
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    # A background job ignores Ctrl-C, and a child would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         try:
             wait_for(lambda: process.poll() is not None or psutil.Process(process.pid).cpu_times().user > 0.7)
             process.send_signal(signal.SIGINT)

@@ -5,14 +5,26 @@ import pickle
 import grundy
 import pytest
 
-TAKE = grundy.Game("position n\nstart m = 2m\nmove take: (n - k) for k in 1..3")
+TAKE = grundy.Game("position n\nmove take: (n - k) for k in 1..3")
 
 
 def test_a_strategy_comes_only_when_asked():
     assert TAKE.prove().strategy is None
     proof = pickle.loads(pickle.dumps(TAKE.prove(strategy=True)))
     assert proof.strategy == (grundy.Case(when="true", to="(n - n % 4)", rule="take", values={"k": "n % 4"}),)
-    assert TAKE.check(proof.openings).verdict == "proved"
+
+
+def test_the_openings_are_a_claim():
+    game = grundy.Game("position n, q\nstart m = (m, m - 1)\nmove (n - k, k) for k in 1..min(q, n)")
+    assert game.check(game.prove().openings).verdict == "proved"
+
+
+def test_lean_files():
+    assert "def claim_outcomes" in TAKE.prove(export="lean").exported["cold"]
+    assert TAKE.check("P(3)").exported is None
+    assert "¬P 3" in TAKE.check("P(3)", export="lean").exported
+    with pytest.raises(grundy.InputError, match="one of lean"):
+        TAKE.check("P(3)", export="dot")
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,9 @@ fn assert_accepted(file: &str) {
     let (is_fine, printed) = lean(file);
     assert!(is_fine, "{}\n{printed:.3000}", statement(file));
     let lists: Vec<&str> = printed.split("depends on axioms: [").skip(1).collect();
-    assert_eq!(lists.len(), file.matches("\n#print axioms").count(), "{printed}");
-    assert!(!lists.is_empty() && !printed.contains("warning"), "{printed}");
+    let answers = lists.len() + printed.matches("does not depend on any axioms").count();
+    assert_eq!(answers, file.matches("\n#print axioms").count(), "{printed}");
+    assert!(answers > 0 && !printed.contains("warning"), "{printed}");
     for axiom in lists.iter().flat_map(|list| list.split(']').next().unwrap().split(',')) {
         assert!(["propext", "Classical.choice", "Quot.sound"].contains(&axiom.trim()), "{axiom}");
     }

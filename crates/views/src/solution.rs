@@ -27,6 +27,8 @@ fn changes(game: &Game, from: &Position, found: &WinningMove, left: &[Position])
     // The copies of a symmetric rule share its label, so the right one is told by where it leads.
     game.rules().rules.iter().filter(|rule| rule.label == found.rule && game.rules().irregularity().is_none()).find_map(
         |rule| {
+            // A move that was typed as its result may come without the rule's variables.
+            (rule.variables().count() == found.with.len()).then_some(())?;
             let mut evaluator = Evaluator::new(from, &budget);
             rule.variables().zip(&found.with).for_each(|((_, slot), (_, value))| evaluator.set(slot, value.clone()));
             let mut value = |term: &Term| evaluator.number(term).ok();

@@ -81,3 +81,12 @@ fn counts_of_digits_are_followed_inside_a_remainder() {
         desk.run("verify c").says(0, "accepted");
     }
 }
+
+#[test]
+fn check_exports_what_it_settles_to_lean() {
+    let desk = Desk::with("position n\nmove (n - 1)\nclaim odd: P(3)\nclaim long: remoteness(2) == 2");
+    desk.run("check own.game --export lean -o a.lean").says(2, "it uses `remoteness`");
+    assert_eq!(desk.files(), 1);
+    desk.run("check own.game --only odd --export lean -o a.lean").says(1, "refuted");
+    assert!(desk.read("a.lean").ends_with("#print axioms Game.proof_odd\n"));
+}
