@@ -31,6 +31,7 @@ mod partitions;
 pub mod pddl;
 mod position;
 mod primes;
+pub mod raise;
 pub mod reference;
 mod remedy;
 mod scope;

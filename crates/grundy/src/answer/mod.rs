@@ -2,6 +2,7 @@
 
 pub mod check;
 mod family;
+mod follow;
 mod lists;
 pub mod period;
 pub mod play;

@@ -4,5 +4,6 @@ mod closed;
 mod periodic;
 
 pub use closed::{ClosedForm, Meaning, Region, claim_of, condition, is_linear, term};
-pub use grundy_rules::ast::phrases::{affine, among, cases, coordinates, one_of, residue_test};
+pub use grundy_rules::ast::phrases::{affine, among, cases, one_of, residue_test};
+pub use grundy_rules::raise::coordinates;
 pub use periodic::{Repeat, grouped, of_period, set_row, values_row};

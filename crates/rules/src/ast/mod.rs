@@ -4,10 +4,8 @@
 mod build;
 pub mod phrases;
 mod print;
-mod raise;
 mod tidy;
 mod tree;
 mod walk;
 
-pub use raise::Names;
 pub use tree::*;

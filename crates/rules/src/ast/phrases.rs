@@ -2,11 +2,7 @@
 
 use super::tree::{Expr, Form};
 use crate::ir::Compare;
-use crate::{Game, limits};
-
-pub fn coordinates(game: &Game) -> Vec<Expr> {
-    game.coordinates.iter().map(|name| Expr::name(name)).collect()
-}
+use crate::limits;
 
 /// `2a - b + 3`, with the positive terms first.
 pub fn affine<'a>(terms: impl IntoIterator<Item = (i64, &'a Expr)>, constant: i64) -> Expr {

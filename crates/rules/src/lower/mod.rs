@@ -8,14 +8,21 @@ mod ranges;
 mod reals;
 
 pub(crate) use calls::summands;
-pub(crate) use options::Moves;
 
 use std::sync::Arc;
 
 use crate::ast::{Connective, Expr, Form, Name};
 use crate::ir::{Binary, Compare, Cond, Node, Slot, Term, Unary};
 use crate::scope::{Constant, Scope};
-use crate::{Error, Result, Source, Span, foreign, limits, nearest};
+use crate::{Error, Result, Rule, Source, Span, foreign, limits, nearest};
+
+/// What makes a move legal.
+#[derive(Clone, Copy)]
+pub(crate) struct Moves<'a> {
+    pub domain: &'a Cond,
+    pub end: &'a Cond,
+    pub rules: &'a [Rule],
+}
 
 /// What kind of statement an expression stands in.
 #[derive(Clone, Copy, PartialEq)]

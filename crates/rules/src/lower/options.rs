@@ -1,20 +1,12 @@
 //! `can_move`: the move relation, for claims.
 
-use super::{Lowerer, equal, summands};
+use super::{Lowerer, Moves, equal, summands};
 use crate::ast::{Expr, Form};
 use crate::ir::{Binder, Compare, Cond, Fold, Node, Slot, Term};
-use crate::{Result, Rule, Span};
+use crate::{Result, Span};
 
 /// A sum of more parts has too many orders to try.
 const MOST_PARTS: usize = 4;
-
-/// What makes a move legal.
-#[derive(Clone, Copy)]
-pub(crate) struct Moves<'a> {
-    pub domain: &'a Cond,
-    pub end: &'a Cond,
-    pub rules: &'a [Rule],
-}
 
 /// Moves all variables but the coordinates to slots that the claim has not used.
 struct Apart {

@@ -1,7 +1,8 @@
 //! Positions to learn from, and what else a game tells of its formulas.
 
-use grundy_rules::ast::{Expr, Names};
+use grundy_rules::ast::Expr;
 use grundy_rules::ir::Node;
+use grundy_rules::raise::Names;
 use grundy_rules::{Budget, Game, Int};
 use grundy_synthesis::{Digits, Grammar};
 

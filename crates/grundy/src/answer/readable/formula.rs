@@ -1,8 +1,9 @@
 //! A shorter formula for a theorem, and one for the positions that play starts from.
 
 use grundy_heaps::Pattern;
-use grundy_rules::ast::{Connective, Expr, Form, Names};
+use grundy_rules::ast::{Connective, Expr, Form};
 use grundy_rules::ir::{Compare, Cond};
+use grundy_rules::raise::Names;
 use grundy_rules::{Budget, Int};
 use grundy_synthesis::{Aim, Digits, Grammar, Learner, Points};
 

@@ -3,8 +3,9 @@
 
 use grundy_rules::Game;
 use grundy_rules::ast::phrases::affine;
-use grundy_rules::ast::{Expr, Form, Names};
+use grundy_rules::ast::{Expr, Form};
 use grundy_rules::ir::{Binary, Compare};
+use grundy_rules::raise::Names;
 use grundy_synthesis::Choice;
 
 /// The most planes of one term, and the largest denominator of a solution.

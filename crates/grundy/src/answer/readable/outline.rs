@@ -1,8 +1,9 @@
 //! The usual proof that a set is that of the P-positions, in steps: no move joins two of its members, and the strategy
 //! reaches one from every other position.
 
-use grundy_rules::ast::{Connective, Expr, Form, Names};
+use grundy_rules::ast::{Connective, Expr, Form};
 use grundy_rules::ir::{Compare, Cond, Term};
+use grundy_rules::raise::Names;
 use grundy_rules::{Budget, Rule, syntax};
 
 use super::case::Case;

@@ -1,8 +1,9 @@
 //! A move from every position, in symbols.
 
 use grundy_rules::Game;
-use grundy_rules::ast::{Expr, Form, Names};
+use grundy_rules::ast::{Expr, Form};
 use grundy_rules::ir::{Binary, Compare};
+use grundy_rules::raise::Names;
 use grundy_synthesis::Choice;
 
 use super::case::Case;

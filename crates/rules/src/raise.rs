@@ -1,9 +1,10 @@
 //! Typed trees back to syntax, with params and `def`s written out.
+#![allow(missing_docs)]
 
 use std::collections::BTreeMap;
 
-use super::phrases::affine;
-use super::tree::{Binding, Connective, Expr, Form, Name};
+use crate::ast::phrases::affine;
+use crate::ast::{Binding, Connective, Expr, Form, Name};
 use crate::ir::{Binary, Binder, Compare, Cond, Predicate, Range, Real, Slot, Term, Unary};
 use crate::{Game, Rule, Span, Surd};
 
@@ -154,4 +155,8 @@ fn surd(value: &Surd) -> Option<Expr> {
     let root = Expr::call("sqrt", [value.radicand.into()]);
     let top = affine([(value.irrational.to_i64()?, &root)], value.rational.to_i64()?);
     Some(if value.denominator == 1.into() { top } else { top.over(value.denominator.clone().into()) })
+}
+
+pub fn coordinates(game: &Game) -> Vec<Expr> {
+    game.coordinates.iter().map(|name| Expr::name(name)).collect()
 }
