@@ -55,9 +55,12 @@ pub use answer::play::{Playbook, RuleAutomata};
 pub use answer::prove::{Proof, ProveOptions};
 pub use answer::query::{Basis, Count, Group, Listing, Query};
 pub use answer::readable::Case;
-#[doc(hidden)]
-pub use answer::readable::{Clash, Landing, Means, Obstacles, Outline, Step};
 pub use answer::solve::{Method, Solution, SolveOptions, Solver, WinningMove};
+#[doc(hidden)]
+pub use answer::{
+    outline::{Landing, Obstacles, Outline},
+    readable::{Clash, Means, Step},
+};
 pub use catalogue::{Builtin, builtins};
 pub use game::{Claim, Game};
 pub use goal::Goal;

@@ -4,6 +4,7 @@ pub mod check;
 mod family;
 mod follow;
 mod lists;
+pub mod outline;
 pub mod period;
 pub mod play;
 pub mod prove;

@@ -4,20 +4,17 @@
 
 mod case;
 mod examples;
+mod formula;
 mod inverses;
 mod lemma;
-
 mod lessons;
 mod plan;
 mod steps;
-
-mod formula;
-mod outline;
 mod strategy;
 
 pub use case::Case;
 pub use formula::{openings, period, shorter};
 pub use lemma::Lemma;
-pub use outline::{Landing, Obstacles, Outline};
-pub use steps::{Clash, Means, Step};
+pub use plan::target;
+pub use steps::{Clash, Means, Referee, Step};
 pub use strategy::strategy;

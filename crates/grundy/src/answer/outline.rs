@@ -6,9 +6,7 @@ use grundy_rules::ir::{Compare, Cond, Term};
 use grundy_rules::raise::Names;
 use grundy_rules::{Budget, Rule, syntax};
 
-use super::case::Case;
-use super::plan::target;
-use super::steps::{Clash, Referee, Step};
+use super::readable::{Case, Clash, Referee, Step, target};
 use crate::formula::{ClosedForm, is_linear};
 use crate::game::require_game;
 use crate::search::Study;
