@@ -140,7 +140,7 @@ impl Plan {
                 own().compare(Compare::Gt, left()),
                 (own() - left()).compare(Compare::Ge, 1),
             ];
-            left() == own()
+            is_natural(&(own() - left()).tidied())
                 || ways.map(Expr::tidied).iter().any(|way| *way == Expr::truth(true) || self.legal.contains(way))
         };
         Case {
