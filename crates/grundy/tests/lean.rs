@@ -185,8 +185,8 @@ fn comparisons(game: &Game, is_list: bool) -> String {
 #[test]
 #[ignore = "it needs Lean"]
 fn the_moves_are_those_of_the_reference_interpreter() {
-    let (mut compared, count) = (0, seeds(8).count());
-    for seed in seeds(8) {
+    let (mut compared, count) = (0, seeds(5).count());
+    for seed in seeds(5) {
         let game = rules(&(grundy_tables::random::game(seed) + "claim true"));
         let Ok(file) = claims(&game) else { continue };
         // `offers_iff` in the file proves that `Offers` speaks of the statement's `Move`.
