@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,10 +34,10 @@ RACES = [
     Race("twin-two", 1023, "plain", 30),
     Race("chocolate", 1023, "plain", 30),
     Race("wythoff", 1023, "plain", 30),
-    Race("twin-two", 2047, "plain", 100),
-    Race("chocolate", 2047, "plain", 100),
-    Race("wythoff", 16383, "tuned-wythoff", 2),
-    Race("subtract-square", 2_000_000, "plain", 3),
+    Race("twin-two", 2047, "plain", 150),
+    Race("chocolate", 2047, "plain", 150),
+    Race("wythoff", 16383, "tuned-wythoff", 4),
+    Race("subtract-square", 2_000_000, "plain", 10),
     Race("wythoff-3-heap", 80, "plain", 1),
 ]
 
@@ -116,6 +117,20 @@ def is_wythoff(path: Path, to: int) -> bool:
     return count == 1 + 2 * ((3 * (to + 1) - math.isqrt(5 * (to + 1) ** 2) - 1) // 2)
 
 
+def writing(path: Path) -> float:
+    """The least seconds, of three runs, in which as many bytes as the file has reach the disk beside it."""
+    block, size, copy, times = bytes(range(256)) * 1024, path.stat().st_size, path.with_name("copy"), []
+    for _ in range(3):
+        started = time.perf_counter()
+        with copy.open("wb") as file:
+            file.writelines(block[: size - start] for start in range(0, size, len(block)))
+            file.flush()
+            os.fsync(file.fileno())
+        times.append(time.perf_counter() - started)
+        copy.unlink()
+    return min(times)
+
+
 def row(*cells: object) -> None:
     """Prints a row of a Markdown table."""
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
@@ -135,7 +150,7 @@ def cost(result: Run) -> str:
 
 def races(folder: Path) -> bool:
     """Runs both sides of each race. Returns whether all targets are met."""
-    head("rules", "to", "baseline", "one thread", "ratio", "all cores", "ratio", "target")
+    head("rules", "to", "baseline", "one thread", "ratio", "all cores", "ratio", "target", "writing alone")
     one_file, all_file, verdicts = folder / "one.npy", folder / "all.npy", []
     for race in RACES:
         arguments = [race.game] if race.baseline == "plain" else []
@@ -147,7 +162,7 @@ def races(folder: Path) -> bool:
         verdicts.append(baseline.seconds >= race.ratio * every.seconds and lean)
         sides = [cell for side in (one, every) for cell in (cost(side), f"{baseline.seconds / side.seconds:.1f}×")]
         target = f"{race.ratio}×" + ("" if verdicts[-1] else ", missed")
-        row(race.game, f"{race.to:,}", f"`{race.baseline}` {cost(baseline)}", *sides, target)
+        row(race.game, f"{race.to:,}", f"`{race.baseline}` {cost(baseline)}", *sides, target, f"{writing(all_file):.3g} s")
     return all(verdicts)
 
 

@@ -1,6 +1,7 @@
 //! Chooses the engine for a question about a box: the sieve, the raster or the walk.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use grundy_rules::bounds::{Bounds, is_total};
 use grundy_rules::take_break::TakeBreak;
@@ -8,7 +9,7 @@ use grundy_rules::{Budget, Error, Game, Limit, Result};
 
 use crate::batch::{LANES, Machine, Moves};
 use crate::explain::Explanation;
-use crate::grid::{Grid, volume, zeros};
+use crate::grid::{Cells, Grid, volume, zeros};
 use crate::play::Explorer;
 use crate::shape::chart::Chart;
 use crate::shortcut::Shortcut;
@@ -125,20 +126,20 @@ impl<'a> Request<'a> {
             })?;
             return Ok(self.wrap(grid.strides, Store::Bits(bits)));
         }
-        self.dense(kind, self.raster_plan(kind)?)
+        self.dense(kind, self.raster_plan(kind)?, None)
     }
 
     fn wrap(&self, strides: Vec<usize>, store: Store) -> Table {
         Table { to: self.to.to_vec(), last: self.last.clone(), strides, store }
     }
 
-    fn dense(&self, kind: Kind, plan: Option<raster::Plan>) -> Result<Table> {
+    fn dense(&self, kind: Kind, plan: Option<raster::Plan>, early: Option<raster::Delivery>) -> Result<Table> {
         if let Some(rules) = self.one_heap(kind) {
             let cells = one_heap::table(rules, Grid::new(&self.last, self.budget)?.size, kind, self.budget)?;
             return Ok(self.wrap(vec![1], Store::Cells(cells)));
         }
         if let Some(plan) = plan {
-            match raster::table(&plan, kind, self.tuning, self.budget) {
+            match raster::table(&plan, kind, self.tuning, self.budget, early) {
                 Ok(Some((grid, cells))) => {
                     return Ok(self.wrap(plan.chart.own_strides(&grid.strides), Store::Cells(cells)));
                 }
@@ -166,7 +167,9 @@ impl<'a> Request<'a> {
     }
 
     fn sieve_by(&self, mut plan: sieve::Plan, value: u64) -> Result<Option<Points>> {
-        let Some((grid, mut cells)) = sieve::level(&mut plan, value, self.budget)? else { return Ok(None) };
+        let Some((grid, mut cells)) = sieve::level(&mut plan, value, self.tuning, self.budget)? else {
+            return Ok(None);
+        };
         let (chart, permutations) = (plan.chart, std::mem::take(&mut plan.orbits.permutations));
         drop(plan);
         let (own, dimension) = (Grid::new(&self.last, self.budget)?, self.last.len());
@@ -230,7 +233,7 @@ impl<'a> Request<'a> {
         if let Some(points) = self.sieve(value)? {
             return Ok(points);
         }
-        self.dense(kind, self.raster_plan(kind)?)?.points(value, self.budget)
+        self.dense(kind, self.raster_plan(kind)?, None)?.points(value, self.budget)
     }
 
     /// Drops the plan's symmetry and returns its lookback, if the table is to be streamed.
@@ -255,19 +258,28 @@ impl<'a> Request<'a> {
             return self.outcomes(&cold, |first, values| sink.run(first, values));
         }
         let mut plan = self.raster_plan(kind)?;
-        let Some((lookback, plan)) = plan.as_mut().and_then(|plan| Some((self.streams(plan)?, plan))) else {
-            return self.dense(kind, plan)?.send(sink, self.budget);
-        };
-        let mut highest = Some(plan.highest(kind).min(u64::from(u32::MAX) - 1) as u32);
-        raster::stream(plan, lookback, kind, self.tuning, self.budget, &mut |grid, cells, slabs| {
-            highest.take().map_or(Ok(()), |highest| sink.begin(&unsigned(&self.last), highest))?;
+        let (lookback, mut sent) = (plan.as_mut().and_then(|plan| self.streams(plan)), 0);
+        let bound = plan
+            .as_ref()
+            .filter(|_| lookback.is_some())
+            .map(|plan| plan.highest(kind).min(u64::from(u32::MAX) - 1) as u32);
+        let mut deliver = |grid: &Grid, cells: &Cells, slabs: Range<i64>| {
+            if std::mem::replace(&mut sent, slabs.end) == 0 {
+                sink.begin(&unsigned(&self.last), bound.unwrap_or(cells.highest()))?;
+            }
             runs(&self.last, slabs, |first, values| {
                 let index: usize = first.iter().zip(&grid.strides).map(|(&x, stride)| x as usize * stride).sum();
                 read(cells, index - grid.origin, 1, values);
                 self.budget.check()?;
                 sink.run(first, values)
             })
-        })
+        };
+        if let Some((lookback, plan)) = lookback.zip(plan.as_ref()) {
+            return raster::stream(plan, lookback, kind, self.tuning, self.budget, &mut deliver);
+        }
+        let is_direct = plan.as_ref().is_some_and(|plan| plan.chart.is_plain() && plan.chart.last == self.last);
+        let overlaps = is_direct && (self.tuning.eager || volume(&self.last) > Table::SURVEYED as u128);
+        self.dense(kind, plan, overlaps.then_some(&mut deliver as raster::Delivery))?.send_from(sent, sink, self.budget)
     }
 
     /// Whether play is known to stay in a box around this one.

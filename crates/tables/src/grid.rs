@@ -154,6 +154,14 @@ impl Cells {
         })
     }
 
+    /// The greatest value that fits.
+    pub fn highest(&self) -> u32 {
+        fn of<C: Cell>(_: &[C]) -> u32 {
+            C::CAPACITY - 1
+        }
+        with_cells!(self, cells => of(cells))
+    }
+
     pub fn bytes(&self) -> usize {
         with_cells!(self, cells => size_of_val(cells.as_slice()))
     }

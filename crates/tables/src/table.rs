@@ -39,6 +39,9 @@ pub struct Table {
 }
 
 impl Table {
+    /// A pass over a table of more bytes would tell a sink little more of its values than the type of the cells does.
+    pub(crate) const SURVEYED: usize = 1 << 20;
+
     /// The value; `None` outside the box, or of a tuple that is no position.
     #[inline]
     pub fn get(&self, tuple: &[u64]) -> Option<u64> {
@@ -92,20 +95,25 @@ impl Table {
 
     /// Hands the whole table to a sink.
     pub fn send(&self, sink: &mut impl Sink, budget: &Budget) -> Result<()> {
-        // A pass over a large table would tell the sink little more than the type of the cells does.
-        let mut highest = match &self.store {
-            _ if self.bytes() <= 1 << 20 => 0,
-            Store::Bits(_) => 1,
-            Store::Cells(Cells::Bytes(_)) => u32::from(u8::MAX) - 1,
-            Store::Cells(Cells::Shorts(_)) => u32::from(u16::MAX) - 1,
-            Store::Cells(Cells::Words(_)) => u32::MAX - 1,
-        };
-        if highest == 0 {
-            self.each(|_, value| highest = highest.max(value as u32));
+        self.send_from(0, sink, budget)
+    }
+
+    /// The same for a sink that has had the first `sent` slabs.
+    pub(crate) fn send_from(&self, sent: i64, sink: &mut impl Sink, budget: &Budget) -> Result<()> {
+        if sent == 0 {
+            let mut highest = match &self.store {
+                _ if self.bytes() <= Table::SURVEYED => 0,
+                Store::Bits(_) => 1,
+                Store::Cells(cells) => cells.highest(),
+            };
+            if highest == 0 {
+                self.each(|_, value| highest = highest.max(value as u32));
+            }
+            sink.begin(&unsigned(&self.last), highest)?;
         }
-        sink.begin(&unsigned(&self.last), highest)?;
-        self.runs(|first, values| {
-            budget.spend(values.len() as u64)?;
+        budget.spend(crate::grid::volume(&self.last) as u64)?;
+        self.runs_from(sent, |first, values| {
+            budget.check()?;
             sink.run(first, values)
         })
     }
@@ -117,9 +125,16 @@ impl Table {
         }
     }
 
-    pub(crate) fn runs<E>(&self, mut visit: impl FnMut(&[u64], &[u32]) -> Result<(), E>) -> Result<(), E> {
+    pub(crate) fn runs<E>(&self, visit: impl FnMut(&[u64], &[u32]) -> Result<(), E>) -> Result<(), E> {
+        self.runs_from(0, visit)
+    }
+
+    fn runs_from<E>(&self, slab: i64, mut visit: impl FnMut(&[u64], &[u32]) -> Result<(), E>) -> Result<(), E> {
+        if slab > self.last[0] {
+            return Ok(());
+        }
         let step = self.strides[self.last.len() - 1];
-        runs(&self.last, 0..self.last[0] + 1, |first, values| {
+        runs(&self.last, slab..self.last[0] + 1, |first, values| {
             let index = first.iter().zip(&self.strides).map(|(&coordinate, stride)| coordinate as usize * stride).sum();
             match &self.store {
                 Store::Cells(cells) => read(cells, index, step, values),

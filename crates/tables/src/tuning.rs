@@ -8,6 +8,8 @@ pub struct Tuning {
     pub eager: bool,
     /// Use no vector instructions beyond the target's baseline.
     pub portable: bool,
+    /// Use no vectors wider than 256 bits.
+    pub narrow: bool,
     /// Do not sieve.
     pub dense: bool,
     /// Only walk.

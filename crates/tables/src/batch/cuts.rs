@@ -13,6 +13,8 @@ pub struct Cut {
     pub cond: Cond,
     /// Whether it is the high values that meet it.
     rising: bool,
+    /// Whether it has a power or a Fibonacci number of the variable, which is far too large at the end of a long loop.
+    pub is_steep: bool,
     /// Its place among the machine's hints.
     hint: usize,
 }
@@ -42,7 +44,13 @@ impl Cut {
                 let slope = |term| slope(term, binder.slots[0], &bounds);
                 let sign = agree(slope(a)?, -slope(b)?).filter(|&sign| sign != 0)?;
                 let is_set = !inner.clone().any(|&slot| Node::Cond(cond).uses(slot));
-                is_set.then(|| Cut { cond: cond.clone(), rising: sign > 0, hint })
+                let is_steep = Node::Cond(cond).walk().any(|node| match node {
+                    Node::Term(Term::Binary(Binary::Pow, _, own) | Term::Unary(Unary::Fib, own)) => {
+                        Node::Term(own).uses(binder.slots[0])
+                    }
+                    _ => false,
+                });
+                is_set.then(|| Cut { cond: cond.clone(), rising: sign > 0, is_steep, hint })
             };
             conds.iter().enumerate().filter_map(cut).collect()
         };
@@ -51,7 +59,11 @@ impl Cut {
 
     /// The part of an interval that meets the condition.
     pub fn apply(&self, slot: Slot, (low, high): (i64, i64), machine: &mut Machine) -> (i64, i64) {
-        let (mut bad, mut good) = if self.rising { (low, high) } else { (high, low) };
+        // A steep condition is tried at ever farther values, so never far beyond where it changes.
+        let mut farther =
+            (0..62).map(|power| low.saturating_add(1 << power)).take_while(|&own| self.is_steep && own < high);
+        let changed = farther.find(|&value| self.holds(slot, value, machine) == self.rising).unwrap_or(high);
+        let (mut bad, mut good) = if self.rising { (low, changed) } else { (changed, low) };
         if low > high || self.holds(slot, bad, machine) {
             return (low, high);
         } else if !self.holds(slot, good, machine) {

@@ -133,7 +133,8 @@ impl Moves {
 
     /// What the cuts leave of a long interval.
     fn cut(&self, depth: usize, low: i64, high: i64, machine: &mut Machine) -> Option<(i64, i64)> {
-        let (slot, is_long) = (self.loops[depth].0[0], low < high && high.abs_diff(low) > SHORT_LOOP && !machine.fault);
+        let shortest = if self.cuts[depth].iter().any(|cut| cut.is_steep) { 0 } else { SHORT_LOOP };
+        let (slot, is_long) = (self.loops[depth].0[0], low < high && high.abs_diff(low) > shortest && !machine.fault);
         is_long.then(|| self.cuts[depth].iter().fold((low, high), |ends, cut| cut.apply(slot, ends, machine)))
     }
 

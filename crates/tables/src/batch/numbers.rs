@@ -8,6 +8,17 @@ const SIEVED: usize = 1 << 25;
 /// Factoring one number costs as much as sieving so many.
 const FACTORING: usize = 128;
 
+/// All that fit.
+static FIBONACCI: [i64; 93] = {
+    let (mut all, mut index) = ([1; 93], 3);
+    all[0] = 0;
+    while index < all.len() {
+        all[index] = all[index - 1] + all[index - 2];
+        index += 1;
+    }
+    all
+};
+
 #[inline]
 pub fn binary(op: Binary, a: i64, b: i64) -> Option<i64> {
     match op {
@@ -21,6 +32,7 @@ pub fn binary(op: Binary, a: i64, b: i64) -> Option<i64> {
         Binary::Xor => Some(a ^ b),
         Binary::Min => Some(a.min(b)),
         Binary::Max => Some(a.max(b)),
+        Binary::Pow if a == 2 && (0..63).contains(&b) => Some(1 << b),
         _ => exact(op, a, b),
     }
 }
@@ -40,7 +52,7 @@ pub fn unary(op: Unary, a: i64) -> Option<i64> {
     match op {
         Unary::Neg => a.checked_neg(),
         Unary::Abs => a.checked_abs(),
-        Unary::Fib if a > 92 => None,
+        Unary::Fib => FIBONACCI.get(usize::try_from(a).ok()?).copied(),
         _ => op.apply(&a.into()).ok()?.to_i64(),
     }
 }

@@ -1,25 +1,13 @@
 //! The stencil, applied to a block of a row at once: one offset reaches adjacent cells from adjacent positions.
 
 use super::scan::Scanner;
-use super::vectors::{Kernel, Vectors, Wide};
+use super::vectors::{Kernel, Planes, Reached, Vectors};
 use crate::batch::LANES;
 use crate::grid::{Cell, Grid};
 use crate::shape::stencil::Stencil;
 
-/// Offsets that are stamped in one pass over the lanes, and lanes whose unions are held in registers at once.
+/// Offsets that are stamped in one pass over the lanes.
 const GROUP: usize = 8;
-/// Offsets whose cells stay in the first cache while all the lanes read them.
-const CACHED: usize = 96;
-
-/// For each code of a byte cell, the bit of its value.
-static ONE_HOT: [Wide; 256] = {
-    let (mut table, mut value) = ([Wide([0; 4]); 256], 0);
-    while value < 255 {
-        table[value + 1].0[value / 64] = 1 << (value % 64);
-        value += 1;
-    }
-    table
-};
 
 /// A stencil laid out for a grid.
 #[derive(Default)]
@@ -65,9 +53,9 @@ pub struct Block {
     rows: Vec<u8>,
     stride: usize,
     stamp: u8,
-    /// With byte cells, what whole batches reach is kept as bits instead, which needs no store for each option.
-    unions: Vec<Wide>,
-    /// The first cells of the offsets that all lanes have.
+    /// With byte cells there are no rows, but planes for each batch, which need no store for each option.
+    planes: Vec<Planes>,
+    /// The distances of the offsets that all lanes have.
     whole: Vec<usize>,
 }
 
@@ -86,18 +74,20 @@ impl Block {
     }
 
     pub fn new<C: Cell>(positions: usize, capacity: u32) -> Block {
-        let size = if positions == 0 { 0 } else { Block::bytes(positions, capacity) + Block::window::<C>(0) };
+        let batches = if size_of::<C>() == 1 { positions.div_ceil(LANES) } else { 0 };
+        let size =
+            if positions == 0 || batches > 0 { 0 } else { Block::bytes(positions, capacity) + Block::window::<C>(0) };
         Block {
             rows: vec![0; size],
             stride: Block::stride(capacity),
             stamp: 1,
-            unions: vec![Wide::default(); if size_of::<C>() == 1 { positions + LANES } else { 0 }],
+            planes: vec![Planes::EMPTY; batches],
             whole: Vec::new(),
         }
     }
 
     pub fn clear(&mut self) {
-        self.unions.fill(Wide::default());
+        self.planes.fill(Planes::EMPTY);
         self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
             self.rows.fill(0);
             1
@@ -105,73 +95,82 @@ impl Block {
     }
 
     /// Applies some offsets, none of them near, to the `len` positions from `tuple`, whose cell is `index` and whose
-    /// row is `row`.
+    /// row is `row`. No value so far is above `greatest`.
     pub fn apply<C: Cell>(
         &mut self,
         (offsets, scanner): (&Offsets, Scanner),
         which: std::ops::Range<usize>,
-        cells: &[C],
+        (cells, greatest): (&[C], u32),
         (tuple, index, len): (&[i64], usize, usize),
         row: usize,
     ) {
-        let (inner, stamp) = (tuple.len() - 1, self.stamp);
-        let rows = &mut self.rows[row * self.stride..];
-        let vectors = offsets.vectors[which.start * offsets.dimension..].chunks_exact(offsets.dimension);
-        self.whole.clear();
-        for (vector, &distance) in vectors.zip(&offsets.distances[which]) {
+        let (inner, distances, mut whole) =
+            (tuple.len() - 1, &offsets.distances[which.clone()], std::mem::take(&mut self.whole));
+        // On one axis, the offsets that all lanes have come first.
+        let leading = if inner == 0 { distances.partition_point(|&own| own as i64 <= tuple[0]) } else { 0 };
+        let vectors = offsets.vectors[(which.start + leading) * offsets.dimension..].chunks_exact(offsets.dimension);
+        whole.clear();
+        whole.extend_from_slice(&distances[..leading]);
+        for (vector, &distance) in vectors.zip(&distances[leading..]) {
             let first = (vector[inner] - tuple[inner]).max(0) as usize;
             if vector[0] > tuple[0] + len as i64 {
                 break;
             } else if first >= len || vector[..inner].iter().zip(tuple).any(|(step, coordinate)| step > coordinate) {
                 continue;
             } else if first == 0 {
-                self.whole.push(index - distance);
+                whole.push(distance);
                 continue;
             }
-            let sources = &cells[index + first - distance..][..len - first];
-            for (row, source) in rows[first * self.stride..].chunks_exact_mut(self.stride).zip(sources) {
-                row[source.get() as usize] = stamp;
-            }
+            (first..len).for_each(|lane| self.insert(row + lane, &cells[index + lane - distance]));
         }
         if size_of::<C>() == 1 {
-            return scanner.run(Unite {
-                unions: &mut self.unions[row..][..len.next_multiple_of(GROUP)],
-                cells,
-                starts: &self.whole,
-            });
+            scanner
+                .run(Unite(&mut self.planes[row / LANES], Reached { cells, index, len, distances: &whole, greatest }));
+        } else if let Some(&last) = whole.last() {
+            whole.resize(whole.len().next_multiple_of(GROUP), last);
+            for group in whole.as_chunks::<GROUP>().0 {
+                // The cells end with a batch of padding.
+                let sources = group.map(|distance| &cells[index - distance..][..LANES].as_chunks::<LANES>().0[0]);
+                mark(&mut self.rows[row * self.stride..], self.stride, sources, len, self.stamp);
+            }
         }
-        if let Some(&last) = self.whole.last() {
-            self.whole.resize(self.whole.len().next_multiple_of(GROUP), last);
-        }
-        for group in self.whole.as_chunks::<GROUP>().0 {
-            // The cells end with a batch of padding.
-            let sources = group.map(|start| &cells[start..][..LANES].as_chunks::<LANES>().0[0]);
-            mark(rows, self.stride, sources, len, stamp);
+        self.whole = whole;
+    }
+
+    #[inline(always)]
+    fn insert<C: Cell>(&mut self, row: usize, cell: &C) {
+        match size_of::<C>() {
+            1 => self.planes[row / LANES].insert(row, cell.get()),
+            _ => self.rows[row * self.stride..][..self.stride][cell.get() as usize] = self.stamp,
         }
     }
 
     /// Applies the near offsets to one position, which lies `along` cells into its row.
     #[inline]
     pub fn apply_near<C: Cell>(&mut self, offsets: &Offsets, cells: &[C], index: usize, along: usize, row: usize) {
-        let row = &mut self.rows[row * self.stride..][..self.stride];
         for distance in offsets.distances[..offsets.near].iter().take_while(|&&distance| distance <= along) {
-            row[cells[index - distance].get() as usize] = self.stamp;
+            self.insert(row, &cells[index - distance]);
         }
     }
 
     /// Which of the 64 values of a word have been reached, as bits.
     #[inline]
     pub fn word(&self, row: usize, word: usize) -> u64 {
+        if let Some(planes) = self.planes.get(row / LANES) {
+            let eight = planes.0.as_chunks::<8>().0.get(word);
+            // No byte cell holds the value 255.
+            let real = if word == 3 { u64::MAX >> 1 } else { u64::MAX };
+            return eight
+                .map_or(0, |eight| u64::from_le_bytes(std::array::from_fn(|plane| eight[plane][row % LANES])) & real);
+        }
         const ONES: u64 = u64::MAX / 255;
         let bytes = self.rows[row * self.stride + 64 * word + 1..][..64].as_chunks::<8>().0;
-        let united = self.unions.get(row).and_then(|union| union.0.get(word)).copied().unwrap_or(0);
-        united
-            | bytes.iter().rev().fold(0, |bits, &eight| {
-                let other = u64::from_le_bytes(eight) ^ (ONES * u64::from(self.stamp));
-                // The top bit of each byte that is 0, and then those eight bits side by side.
-                let same = !((other & (127 * ONES)).wrapping_add(127 * ONES) | other) & (128 * ONES);
-                bits << 8 | same.wrapping_mul(0x0002_0408_1020_4081) >> 56
-            })
+        bytes.iter().rev().fold(0, |bits, &eight| {
+            let other = u64::from_le_bytes(eight) ^ (ONES * u64::from(self.stamp));
+            // The top bit of each byte that is 0, and then those eight bits side by side.
+            let same = !((other & (127 * ONES)).wrapping_add(127 * ONES) | other) & (128 * ONES);
+            bits << 8 | same.wrapping_mul(0x0002_0408_1020_4081) >> 56
+        })
     }
 
     pub fn is_empty(&self, row: usize) -> bool {
@@ -192,29 +191,14 @@ fn mark<C: Cell>(rows: &mut [u8], stride: usize, sources: [&[C; LANES]; GROUP], 
     }
 }
 
-/// The inner loop for byte cells: two loads for each option.
-struct Unite<'a, C> {
-    unions: &'a mut [Wide],
-    cells: &'a [C],
-    starts: &'a [usize],
-}
+/// The inner loop for byte cells.
+struct Unite<'a, C>(&'a mut Planes, Reached<'a, C>);
 
 impl<C: Cell> Kernel for Unite<'_, C> {
     type Output = ();
 
     #[inline(always)]
     fn run(self, vectors: impl Vectors) {
-        for starts in self.starts.chunks(CACHED) {
-            for (group, first) in self.unions.as_chunks_mut::<GROUP>().0.iter_mut().zip((0..).step_by(GROUP)) {
-                let (mut unions, cells) = (*group, &self.cells[first..]);
-                for &start in starts {
-                    let codes = &cells[start..][..GROUP];
-                    for lane in 0..GROUP {
-                        unions[lane] = vectors.or(unions[lane], ONE_HOT[codes[lane].get() as usize % 256]);
-                    }
-                }
-                *group = unions;
-            }
-        }
+        vectors.unite(self.0, self.1);
     }
 }

@@ -23,6 +23,7 @@ pub use self::plan::Plan;
 use self::scan::Scanner;
 use self::shared::{Halt, Raster};
 use self::tiling::Tiling;
+use self::wavefront::Meanwhile;
 use crate::batch::LANES;
 use crate::grid::{Cell, Cells, Grid, touch, with_cells};
 use crate::{Kind, Tuning};
@@ -31,23 +32,43 @@ use crate::{Kind, Tuning};
 const STAGE: usize = 1 << 24;
 
 /// The work has been charged already, by [`Plan::charge`].
-fn run(raster: &Raster, cells: &Cells, slabs: Range<i64>, budget: &Budget) -> Result<(), Halt> {
-    with_cells!(cells, cells => wavefront::run(raster, cells, slabs, &budget.unmetered()))
+fn run(
+    raster: &Raster,
+    cells: &Cells,
+    slabs: Range<i64>,
+    budget: &Budget,
+    meanwhile: Option<Meanwhile>,
+) -> Result<(), Halt> {
+    with_cells!(cells, cells => wavefront::run(raster, cells, slabs, &budget.unmetered(), meanwhile))
 }
 
 /// The table of the plan's chart; `None` if machine integers do not suffice.
 ///
 /// It starts with a byte a cell. When a value overflows, the raster starts again with wider cells and sets, and keeps
-/// the values that it has found.
-pub fn table(plan: &Plan, kind: Kind, tuning: Tuning, budget: &Budget) -> Result<Option<(Grid, Cells)>> {
-    let mut raster = Raster::new(plan, kind, tuning, budget)?;
+/// the values that it has found. Once the cells are sure to be wide enough, and if there are several threads, `early` is
+/// given the first slabs in order while the rest are filled.
+pub fn table(
+    plan: &Plan,
+    kind: Kind,
+    tuning: Tuning,
+    budget: &Budget,
+    mut early: Option<Delivery>,
+) -> Result<Option<(Grid, Cells)>> {
+    let (mut raster, mut delivered) = (Raster::new(plan, kind, tuning, budget)?, 0);
     raster.walls = &plan.walls;
     let (slabs, size) = (raster.grid.last[0] + 1, raster.grid.size + LANES);
     raster.equip(if kind == Kind::Outcome { 2 } else { u8::MAX.into() }, size, 0, budget)?;
     plan.charge(budget)?;
     let mut cells = Cells::new(size, raster.capacity, budget)?;
     loop {
-        match run(&raster, &cells, 0..slabs, budget) {
+        let is_final = plan.is_bounded() && plan.highest(kind) < 256u64.pow(Cells::width(raster.capacity) as u32) - 1;
+        let mut meanwhile = early.as_mut().filter(|_| is_final && raster.tiling.threads > 1).map(|deliver| {
+            |done: i64| match done > delivered {
+                true => deliver(&raster.grid, &cells, std::mem::replace(&mut delivered, done)..done),
+                false => Ok(()),
+            }
+        });
+        match run(&raster, &cells, 0..slabs, budget, meanwhile.as_mut().map(|own| own as Meanwhile)) {
             Ok(()) => return Ok(Some((raster.grid, cells))),
             Err(Halt::Fault | Halt::Abandoned) => return Ok(None),
             Err(Halt::Failed(error)) => return Err(error),
@@ -104,7 +125,7 @@ pub fn stream(
                 cells[kept..].iter().take(if top == 0 { 0 } else { size }).for_each(|cell| cell.set(0));
             });
             raster.grid.origin = origin;
-            match run(&raster, &cells, top..end, budget) {
+            match run(&raster, &cells, top..end, budget, None) {
                 Ok(()) if end <= delivered => {}
                 Ok(()) => deliver(&raster.grid, &cells, std::mem::replace(&mut delivered, end)..end)?,
                 Err(Halt::Fault | Halt::Abandoned) => {
@@ -127,6 +148,6 @@ pub fn stream(
 pub fn notes(plan: &Plan, tuning: Tuning, budget: &Budget) -> Vec<String> {
     let threads = Tiling::new(plan, tuning, budget).threads;
     let mut notes = vec![format!("{threads} thread{}", if threads == 1 { "" } else { "s" })];
-    notes.extend(plan.sources.lines.first().map(|_| format!("{} scan", Scanner::new(tuning.portable).name())));
+    notes.extend(plan.sources.lines.first().map(|_| format!("{} scan", Scanner::new(tuning).name())));
     notes
 }

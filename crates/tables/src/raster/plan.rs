@@ -102,14 +102,19 @@ impl<'a> Plan<'a> {
         falls.try_fold(farthest, |farthest, fall| Some(farthest.max(fall.as_number()?)))
     }
 
-    /// A bound on the values of a game that has a [`Plan::lookback`]: none exceeds the length of play, and no Grundy
+    /// Whether [`Plan::highest`] holds, as it does of a game with a [`Plan::lookback`].
+    pub fn is_bounded(&self) -> bool {
+        self.monotone && self.chart.rules.iter().all(|rule| rule.parts.len() <= 1)
+    }
+
+    /// A bound on the values: none exceeds the length of play, and no Grundy
     /// value the number of options.
     pub fn highest(&self, kind: Kind) -> u64 {
         let length = self.chart.last.iter().sum::<i64>() as u64 + u64::from(self.chart.misere);
         let options = (self.sources.points.len() + self.stencil.offsets.len()).max(1) as u64;
         match kind {
             Kind::Outcome => 1,
-            Kind::Grundy if self.sources.lines.is_empty() => length.min(options),
+            Kind::Grundy if self.sources.lines.is_empty() && self.sources.batches.is_empty() => length.min(options),
             _ => length,
         }
     }

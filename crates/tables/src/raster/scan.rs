@@ -1,25 +1,30 @@
-//! The vector kernels, chosen at run time: the first gap in a union of sets, and unions of one-hot vectors.
+//! The vector kernels, chosen at run time: the first gap in a union of sets, and the values that a stencil reaches.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::vectors::{Kernel, STRETCH, Vectors, Wide};
+use super::vectors::{Kernel, Planes, Reached, STRETCH, Vectors};
+use crate::Tuning;
+use crate::grid::Cell;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy)]
 pub struct Scanner {
     avx2: bool,
+    avx512: bool,
 }
 
 impl Scanner {
-    /// The best that there is, or the portable one.
-    pub fn new(portable: bool) -> Scanner {
+    /// The best that there is, and that the tuning allows.
+    pub fn new(tuning: Tuning) -> Scanner {
         #[cfg(target_arch = "x86_64")]
-        let available =
-            is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+        let [avx2, avx512] = [
+            is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2"),
+            is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi"),
+        ];
         #[cfg(not(target_arch = "x86_64"))]
-        let available = false;
-        Scanner { avx2: available && !portable }
+        let [avx2, avx512] = [false; 2];
+        Scanner { avx2: avx2 && !tuning.portable, avx512: avx2 && avx512 && !tuning.portable && !tuning.narrow }
     }
 
     pub fn name(self) -> &'static str {
@@ -32,7 +37,7 @@ impl Scanner {
         if self.avx2 {
             #[allow(unsafe_code)]
             // SAFETY: `new` has found that the processor has these instructions.
-            return unsafe { avx2::run(kernel) };
+            return unsafe { avx2::run(kernel, self.avx512) };
         }
         kernel.run(Portable)
     }
@@ -49,8 +54,8 @@ impl Vectors for Portable {
     }
 
     #[inline(always)]
-    fn or(self, Wide(a): Wide, Wide(b): Wide) -> Wide {
-        Wide([a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]])
+    fn unite<C: Cell>(self, planes: &mut Planes, reached: Reached<C>) {
+        reached.insert_into(planes);
     }
 }
 
@@ -61,15 +66,25 @@ mod avx2 {
     use std::mem::transmute;
     use std::sync::atomic::AtomicU64;
 
-    use crate::raster::vectors::{Kernel, STRETCH, Vectors, Wide};
+    use crate::batch::LANES;
+    use crate::grid::Cell;
+    use crate::raster::vectors::{Kernel, Planes, Reached, STRETCH, Vectors};
 
-    /// Only `run` makes one, so it is proof that the processor has AVX2.
+    /// Offsets whose cells stay in the first cache while each range of values reads them.
+    const CACHED: usize = 128;
+
+    /// Only `run` makes one, so it is proof that the processor has AVX2, and AVX-512 if it says so.
     #[derive(Clone, Copy)]
-    struct Avx2;
+    struct Avx2 {
+        avx512: bool,
+    }
 
+    /// # Safety
+    ///
+    /// If `avx512` is set, the processor must have AVX-512 with BW and VBMI.
     #[target_feature(enable = "avx2,bmi1,bmi2")]
-    pub fn run<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run(Avx2)
+    pub unsafe fn run<K: Kernel>(kernel: K, avx512: bool) -> K::Output {
+        kernel.run(Avx2 { avx512 })
     }
 
     impl Vectors for Avx2 {
@@ -95,9 +110,74 @@ mod avx2 {
         }
 
         #[inline(always)]
-        fn or(self, a: Wide, b: Wide) -> Wide {
-            // SAFETY: the processor has AVX2, and both types are any 256 bits.
-            unsafe { transmute(_mm256_or_si256(transmute::<Wide, __m256i>(a), transmute::<Wide, __m256i>(b))) }
+        fn unite<C: Cell>(self, planes: &mut Planes, reached: Reached<C>) {
+            assert_eq!(size_of::<C>(), 1);
+            if !self.avx512 && reached.len < LANES {
+                return reached.insert_into(planes);
+            }
+            for distances in reached.distances.chunks(CACHED) {
+                for (eight, first) in planes.0.as_chunks_mut().0.iter_mut().zip((0..=reached.greatest).step_by(64)) {
+                    let (reached, code) = (Reached { distances, ..reached }, (first + 1) as i8);
+                    // SAFETY: the processor has what `self` says, and the cells are bytes.
+                    unsafe {
+                        if self.avx512 { unite_512(eight, reached, code) } else { unite_256(eight, reached, code) }
+                    }
+                }
+            }
         }
+    }
+
+    /// Fills the planes of the 64 values from the one with this code. The empty cell, 0, may show as the value 255.
+    ///
+    /// # Safety
+    ///
+    /// The cells must be bytes, and the batch whole.
+    #[target_feature(enable = "avx2")]
+    unsafe fn unite_256<C: Cell>(planes: &mut [[u8; LANES]; 8], reached: Reached<C>, code: i8) {
+        let bits = _mm256_set1_epi64x(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
+        // SAFETY: both types are any bytes, and as many.
+        let mut unions = unsafe { transmute::<[[u8; LANES]; 8], [[__m256i; 2]; 8]>(*planes) };
+        for half in 0..2 {
+            let mut own = unions.map(|plane| plane[half]);
+            for &distance in reached.distances {
+                // SAFETY: the slice has 64 bytes, which are finished, so no thread writes them.
+                let codes = unsafe { _mm256_loadu_si256(reached.by(distance).as_ptr().cast::<__m256i>().add(half)) };
+                let values = _mm256_sub_epi8(codes, _mm256_set1_epi8(code));
+                let bit = _mm256_shuffle_epi8(bits, _mm256_and_si256(values, _mm256_set1_epi8(7)));
+                let high = _mm256_and_si256(values, _mm256_set1_epi8(!7));
+                for (plane, union) in own.iter_mut().enumerate() {
+                    let is_here = _mm256_cmpeq_epi8(high, _mm256_set1_epi8((plane << 3) as i8));
+                    *union = _mm256_or_si256(*union, _mm256_and_si256(is_here, bit));
+                }
+            }
+            unions.iter_mut().zip(own).for_each(|(plane, union)| plane[half] = union);
+        }
+        // SAFETY: as above.
+        *planes = unsafe { transmute::<[[__m256i; 2]; 8], [[u8; LANES]; 8]>(unions) };
+    }
+
+    /// The same, with one look-up for each plane.
+    ///
+    /// # Safety
+    ///
+    /// The cells must be bytes.
+    #[target_feature(enable = "avx512bw,avx512vbmi")]
+    unsafe fn unite_512<C: Cell>(planes: &mut [[u8; LANES]; 8], reached: Reached<C>, code: i8) {
+        let bits = i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]);
+        let tables: [__m512i; 8] = std::array::from_fn(|plane| _mm512_maskz_set1_epi64(1 << plane, bits));
+        // SAFETY: both types are any bytes, and as many.
+        let mut unions = unsafe { transmute::<[[u8; LANES]; 8], [__m512i; 8]>(*planes) };
+        let lanes = u64::MAX >> (LANES - reached.len);
+        for &distance in reached.distances {
+            // SAFETY: only the bytes of the slice are read. They are finished, so no thread writes them.
+            let codes = unsafe { _mm512_maskz_loadu_epi8(lanes, reached.by(distance).as_ptr().cast()) };
+            let values = _mm512_sub_epi8(codes, _mm512_set1_epi8(code));
+            let within = _mm512_cmplt_epu8_mask(values, _mm512_set1_epi8(64));
+            for (union, table) in unions.iter_mut().zip(tables) {
+                *union = _mm512_or_si512(*union, _mm512_maskz_permutexvar_epi8(within, values, table));
+            }
+        }
+        // SAFETY: as above.
+        *planes = unsafe { transmute::<[__m512i; 8], [[u8; LANES]; 8]>(unions) };
     }
 }

@@ -1,8 +1,8 @@
 //! What the threads of a raster share, and why they stop.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI64, AtomicU32};
 
 use grundy_rules::linear::terms::Linear;
 use grundy_rules::{Budget, Error, Limit, Result};
@@ -58,6 +58,8 @@ pub struct Raster<'a> {
     pub offsets: Offsets,
     /// How many slabs of the first axis are known to be done.
     pub done: AtomicI64,
+    /// With a stencil, the greatest value so far.
+    pub greatest: AtomicU32,
 }
 
 impl<'a> Raster<'a> {
@@ -72,9 +74,10 @@ impl<'a> Raster<'a> {
             resumes: false,
             walls: &[],
             tiling: Tiling::new(plan, tuning, budget),
-            scanner: Scanner::new(tuning.portable),
+            scanner: Scanner::new(tuning),
             sets: Vec::new(),
             done: AtomicI64::new(0),
+            greatest: AtomicU32::new(1),
         })
     }
 

@@ -4,6 +4,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::sets::summary;
+use crate::batch::LANES;
+use crate::grid::Cell;
 
 /// Words that are tested one by one before the vectors are tried, and words that these then cover.
 const TRIES: usize = 3;
@@ -17,10 +19,49 @@ pub trait Kernel {
     fn run(self, vectors: impl Vectors) -> Self::Output;
 }
 
-/// 256 bits.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub struct Wide(pub [u64; 4]);
+/// A set of values below 256 for each lane of a batch: value `v` is bit `v % 8` of the lane's byte in plane `v / 8`.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Planes(pub [[u8; LANES]; 32]);
+
+impl Planes {
+    pub const EMPTY: Planes = Planes([[0; LANES]; 32]);
+
+    /// Adds the value of a cell, if it has one.
+    #[inline(always)]
+    pub fn insert(&mut self, lane: usize, code: u32) {
+        if let Some(value) = code.checked_sub(1) {
+            self.0[value as usize / 8 % 32][lane % LANES] |= 1 << (value % 8);
+        }
+    }
+}
+
+/// The byte cells that a batch reaches by some offsets.
+#[derive(Clone, Copy)]
+pub struct Reached<'a, C> {
+    pub cells: &'a [C],
+    /// The batch's first cell, and its length.
+    pub index: usize,
+    pub len: usize,
+    /// How far back each offset leads.
+    pub distances: &'a [usize],
+    /// No value is greater.
+    pub greatest: u32,
+}
+
+impl<'a, C: Cell> Reached<'a, C> {
+    #[inline(always)]
+    pub fn by(&self, distance: usize) -> &'a [C] {
+        &self.cells[self.index - distance..][..self.len]
+    }
+
+    /// One option at a time.
+    pub fn insert_into(self, planes: &mut Planes) {
+        for &distance in self.distances {
+            self.by(distance).iter().enumerate().for_each(|(lane, cell)| planes.insert(lane, cell.get()));
+        }
+    }
+}
 
 /// What a kernel can do with an instruction set.
 pub trait Vectors: Copy {
@@ -50,5 +91,6 @@ pub trait Vectors: Copy {
         }
     }
 
-    fn or(self, a: Wide, b: Wide) -> Wide;
+    /// Adds to each lane's set the values that it reaches.
+    fn unite<C: Cell>(self, planes: &mut Planes, reached: Reached<C>);
 }

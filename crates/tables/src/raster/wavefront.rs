@@ -20,8 +20,18 @@ use crate::grid::{Cell, advance};
 #[repr(align(128))]
 struct Progress(AtomicI64);
 
-/// Fills some slabs of the first axis. All those before them must be done.
-pub fn run<C: Cell>(raster: &Raster, cells: &[C], slabs: Range<i64>, budget: &Budget) -> Result<(), Halt> {
+/// Is told now and then how many slabs are done.
+pub type Meanwhile<'a> = &'a mut dyn FnMut(i64) -> Result<(), Error>;
+
+/// Fills some slabs of the first axis. All those before them must be done. With `meanwhile`, the calling thread runs
+/// that and leaves the raster to others.
+pub fn run<C: Cell>(
+    raster: &Raster,
+    cells: &[C],
+    slabs: Range<i64>,
+    budget: &Budget,
+    meanwhile: Option<Meanwhile>,
+) -> Result<(), Halt> {
     let progress = (0..raster.tiling.threads).map(|_| Progress::default()).collect();
     let front = Front { raster, slabs, progress, stopped: AtomicBool::new(false), budget };
     let work = |thread| {
@@ -31,11 +41,17 @@ pub fn run<C: Cell>(raster: &Raster, cells: &[C], slabs: Range<i64>, budget: &Bu
     };
     std::thread::scope(|scope| {
         let spawn = |thread| std::thread::Builder::new().spawn_scoped(scope, move || work(thread));
-        let others = (1..raster.tiling.threads).map(spawn).collect::<Result<Vec<_>, _>>().map_err(|error| {
-            front.stopped.store(true, Relaxed);
-            Error::reach(format!("cannot start a thread ({error})")).advise(Remedy::OneThread)
-        })?;
-        let own = work(0);
+        let others = (usize::from(meanwhile.is_none())..raster.tiling.threads)
+            .map(spawn)
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(|error| {
+                front.stopped.store(true, Relaxed);
+                Error::reach(format!("cannot start a thread ({error})")).advise(Remedy::OneThread)
+            })?;
+        let own = match meanwhile {
+            Some(meanwhile) => front.watch(meanwhile, || others.iter().all(|other| other.is_finished())),
+            None => work(0),
+        };
         let results =
             others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         let halts = results.chain([own]).filter_map(Result::err);
@@ -52,9 +68,24 @@ struct Front<'a> {
 }
 
 impl Front<'_> {
+    fn tiles(&self) -> i64 {
+        self.raster.grid.last.get(1).map_or(1, |side| side / self.raster.tiling.width + 1)
+    }
+
+    fn watch(&self, meanwhile: Meanwhile, is_over: impl Fn() -> bool) -> Result<(), Halt> {
+        while !is_over() {
+            // A band ends only after all those before it.
+            let bands = self.progress.iter().map(|own| own.0.load(Acquire) / self.tiles()).max().unwrap_or(0);
+            meanwhile(self.slabs.end.min(self.slabs.start + bands * self.raster.tiling.height))
+                .inspect_err(|_| self.stopped.store(true, Relaxed))?;
+            std::thread::sleep(std::time::Duration::from_micros(500));
+        }
+        Ok(())
+    }
+
     fn work<C: Cell>(&self, thread: usize, cells: &[C]) -> Result<(), Halt> {
         let (Tiling { height, width, threads }, last) = (self.raster.tiling, &self.raster.grid.last);
-        let tiles = last.get(1).map_or(1, |side| side / width + 1);
+        let tiles = self.tiles();
         let mut worker = Worker::new(self.raster, cells, self.budget);
         let (mut tuple, inner) = (vec![0; last.len()], last.len() - 1);
         let [middle, far] = self.raster.offsets.split(if inner == 0 { height as usize * threads } else { usize::MAX });
@@ -92,7 +123,9 @@ impl Front<'_> {
                 }
                 self.progress[thread].0.store(band * tiles + tile + 1, Release);
             }
-            if thread == 0 {
+            if self.stopped.load(Relaxed) {
+                return Err(Halt::Abandoned);
+            } else if thread == 0 {
                 self.raster.report(slabs.end, self.budget);
             }
         }

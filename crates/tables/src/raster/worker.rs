@@ -64,6 +64,7 @@ impl<'a, C: Cell> Worker<'a, C> {
     pub fn stencil(&mut self, which: Range<usize>, tuple: &[i64], len: usize, row: usize) -> Result<(), Halt> {
         let (index, work, cells) = (self.raster.grid.index(tuple), which.len(), self.lister.cells);
         if cells[index..][..len].iter().any(|cell| cell.get() == 0) {
+            let cells = (cells, self.raster.greatest.load(Relaxed));
             self.block.apply((&self.raster.offsets, self.raster.scanner), which, cells, (tuple, index, len), row);
         }
         Ok(self.lister.machine.spend(8 * work)?)
@@ -175,6 +176,9 @@ impl<'a, C: Cell> Worker<'a, C> {
                 return Err(Halt::Overflow);
             }
             cell.set(value + 1);
+            if value > raster.greatest.load(Relaxed) {
+                raster.greatest.fetch_max(value, Relaxed);
+            }
         }
         Ok(())
     }

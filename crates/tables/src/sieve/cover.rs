@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::relation::{Form, Reader, Writer};
-use super::tree::Tree;
+use super::tree::{Run, Tree};
 
 type Numbers = SmallVec<[i64; 4]>;
 
@@ -40,12 +40,25 @@ enum Bucket {
     Lines(Tree),
     /// Rising in the first bound and falling in the second.
     Staircase(VecDeque<[i64; 2]>),
-    /// The bounds of one position after those of another, the last to have covered something first.
+    /// The bounds of one position after those of another.
     List(Vec<i64>),
 }
 
 /// A position as the index holds it: its bucket, its line, and its bounds.
 type Entry = (u64, usize, Numbers);
+
+/// What one reader of a cover remembers of its queries, for each bucket.
+#[derive(Clone, Default)]
+pub struct Memory {
+    /// That of the cover, when the rest was true.
+    generation: u64,
+    runs: Vec<Run>,
+    /// Places in a list, the last to have covered something first.
+    hits: Vec<Vec<usize>>,
+}
+
+/// More are searched no faster than the list itself.
+const REMEMBERED_HITS: usize = 64;
 
 pub struct Cover {
     pub reader: Reader,
@@ -64,6 +77,8 @@ pub struct Cover {
     numbers: FxHashMap<u64, usize>,
     buckets: Vec<Bucket>,
     waiting: BinaryHeap<Reverse<(i64, Entry)>>,
+    /// How often it has been cleared.
+    generation: u64,
     slab: i64,
     bytes: usize,
 }
@@ -112,6 +127,7 @@ impl Cover {
             numbers: FxHashMap::default(),
             buckets: Vec::new(),
             waiting: BinaryHeap::new(),
+            generation: 0,
             slab: 0,
             bytes: 0,
         })
@@ -142,7 +158,7 @@ impl Cover {
         self.numbers.clear();
         self.buckets.clear();
         self.waiting.clear();
-        (self.slab, self.bytes) = (0, 0);
+        (self.slab, self.bytes, self.generation) = (0, 0, self.generation + 1);
     }
 
     /// Moves on to a value of the first coordinate.
@@ -242,7 +258,7 @@ impl Cover {
 
     /// How many tuples from this one on, a step apart, are found to be covered, the gate aside.
     #[inline]
-    pub fn covered(&mut self, tuple: &[i64]) -> i64 {
+    pub fn covered(&self, tuple: &[i64], memory: &mut Memory) -> i64 {
         let Some((number, line)) = self.address(|key| self.reader.keys[key].0.at(tuple)) else { return 0 };
         let Some(index) = self.bucket(number) else { return 0 };
         let (bounds, step) = (&self.bounds, self.step);
@@ -253,15 +269,17 @@ impl Cover {
             let lasts = falling.map(|(bound, least)| (bound.at(tuple) - least) / (-bound.slope() * step) + 1);
             if self.hops { 1 } else { lasts.min().unwrap_or(i64::MAX) }
         };
-        match &mut self.buckets[index] {
+        if std::mem::replace(&mut memory.generation, self.generation) != self.generation {
+            memory.runs.clear();
+            memory.hits.clear();
+        }
+        match &self.buckets[index] {
             Bucket::Lines(tree) => {
                 let greatest = self.slope.map_or(0, |slope| slope.range.1);
-                (tree.next_below(line, (greatest + 1 - limit(0)) as u32) - line) as i64
+                (tree.next_below(line, (greatest + 1 - limit(0)) as u32, entry(&mut memory.runs, index)) - line) as i64
             }
             Bucket::Staircase(stairs) => {
-                let first = limit(0);
-                let witness =
-                    stairs.partition_point(|stair| stair[0] <= first).checked_sub(1).map(|index| stairs[index]);
+                let witness = last_up_to(stairs, limit(0));
                 witness.filter(|stair| stair[1] <= limit(1)).map_or(0, |stair| run(&stair))
             }
             Bucket::List(list) => {
@@ -269,9 +287,15 @@ impl Cover {
                 let covers = |witness: &[i64]| {
                     witness.iter().zip(&limits).fold(true, |all, (least, limit)| all & (least <= limit))
                 };
-                let Some(found) = list.chunks_exact(size).position(covers) else { return 0 };
-                list[..(found + 1) * size].rotate_right(size);
-                run(&list[..size])
+                let (hits, at) = (entry(&mut memory.hits, index), |place: usize| &list[place * size..][..size]);
+                if let Some(known) = hits.iter().position(|&place| covers(at(place))) {
+                    hits[..=known].rotate_right(1);
+                } else {
+                    let Some(found) = list.chunks_exact(size).position(covers) else { return 0 };
+                    hits.truncate(REMEMBERED_HITS);
+                    hits.insert(0, found);
+                }
+                run(at(hits[0]))
             }
         }
     }
@@ -280,4 +304,32 @@ impl Cover {
     pub fn effort(&self) -> usize {
         if self.bounds.len() > 2 { 8 + self.bytes / 64 / self.buckets.len().max(1) } else { 8 }
     }
+}
+
+#[inline]
+fn entry<T: Default>(all: &mut Vec<T>, index: usize) -> &mut T {
+    if all.len() <= index {
+        all.resize_with(index + 1, T::default);
+    }
+    &mut all[index]
+}
+
+/// The last stair whose first bound is at most `limit`. Stairs tend to be even, so the search starts by interpolation.
+#[inline]
+fn last_up_to(stairs: &VecDeque<[i64; 2]>, limit: i64) -> Option<[i64; 2]> {
+    let (first, last) = (stairs.front().filter(|first| first[0] <= limit)?, stairs.back()?);
+    if last[0] <= limit {
+        return Some(*last);
+    }
+    let (mut low, mut high, mut step) = (0, stairs.len() - 1, 1);
+    let mut probe = ((limit - first[0]) as f64 / (last[0] - first[0]) as f64 * high as f64) as usize;
+    while high - low > 1 {
+        probe = if low < probe && probe < high { probe } else { low.midpoint(high) };
+        match stairs[probe][0] <= limit {
+            true => (low, probe) = (probe, probe + step),
+            false => (high, probe) = (probe, probe.saturating_sub(step)),
+        }
+        step = high.min(2 * step);
+    }
+    Some(stairs[low])
 }

@@ -11,9 +11,10 @@ pub struct Tree {
     /// The levels, the array first. Each ends with at least one 0, which stops every search.
     nodes: Vec<u32>,
     lines: usize,
-    /// The last long run that a search crossed, and its threshold. Searches from row to row cross much the same run.
-    run: (usize, usize, u32),
 }
+
+/// The last long run that a search crossed, and its threshold. Searches from row to row cross much the same run.
+pub type Run = (usize, usize, u32);
 
 /// The length of a level with this many entries, padding included.
 fn padded(entries: usize) -> usize {
@@ -31,7 +32,7 @@ impl Tree {
 
     /// All zeros.
     pub fn new(lines: usize, budget: &Budget) -> Result<Tree, Limit> {
-        Ok(Tree { nodes: zeros(Tree::bytes(lines) / 4, budget)?, lines, run: (0, 0, 0) })
+        Ok(Tree { nodes: zeros(Tree::bytes(lines) / 4, budget)?, lines })
     }
 
     /// Raises an entry to at least `value`.
@@ -50,15 +51,15 @@ impl Tree {
 
     /// The first index from `from` on whose entry is below a positive `threshold`; the length if there is none.
     #[inline]
-    pub fn next_below(&mut self, from: usize, threshold: u32) -> usize {
+    pub fn next_below(&self, from: usize, threshold: u32, run: &mut Run) -> usize {
         if self.nodes[from] < threshold {
             return from;
         }
-        let (start, end, crossed) = self.run;
+        let (start, end, crossed) = *run;
         let resumes = (start..=end).contains(&from) && threshold <= crossed;
         let found = self.search(0, padded(self.lines), if resumes { end } else { from }, threshold);
         if resumes || found - from > FAN {
-            self.run = (if resumes { start } else { from }, found, threshold);
+            *run = (if resumes { start } else { from }, found, threshold);
         }
         found
     }

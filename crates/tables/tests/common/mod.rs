@@ -10,14 +10,20 @@ use grundy_tables::{Kind, Request, Sink, Table, Tuning};
 
 pub type Rows = Vec<(Vec<u64>, u64)>;
 
-pub const USUAL: Tuning = Tuning { eager: false, portable: false, dense: false, plain: false };
+pub const USUAL: Tuning = Tuning { eager: false, portable: false, narrow: false, dense: false, plain: false };
 pub const EAGER: Tuning = Tuning { eager: true, ..USUAL };
 pub const DENSE: Tuning = Tuning { dense: true, ..EAGER };
 pub const PLAIN: Tuning = Tuning { plain: true, ..USUAL };
 
 /// Each with its number of threads.
-pub const CONFIGURATIONS: [(Tuning, usize); 5] =
-    [(USUAL, 1), (PLAIN, 1), (EAGER, 1), (DENSE, 2), (Tuning { portable: true, ..DENSE }, 3)];
+pub const CONFIGURATIONS: [(Tuning, usize); 6] = [
+    (USUAL, 1),
+    (PLAIN, 1),
+    (EAGER, 2),
+    (DENSE, 2),
+    (Tuning { narrow: true, ..DENSE }, 1),
+    (Tuning { portable: true, ..DENSE }, 3),
+];
 
 pub fn load(text: &str) -> Game {
     Game::load("test", text, &Settings::default()).unwrap_or_else(|error| panic!("{error}"))
