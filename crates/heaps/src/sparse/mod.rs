@@ -1,7 +1,7 @@
 //! The engine for games that take a bounded number and leave at most two heaps.
 //!
 //! Heaps are done a block at a time. First `sieve` marks, for the whole block at once and on all cores, options
-//! whose parts both lie before the block. Then each heap in turn tries its unmarked values in increasing order,
+//! whose parts both lie before the block, and `survey` scans for more. Then each heap in turn tries its unmarked values in increasing order,
 //! and `scan` looks for a split that has that value; the first value without one is the mex. A mark is always a
 //! real option, and a value is only declared absent after every split that could have it has been seen, so nothing
 //! is speculative. The sparse space makes that last step short: a common value needs a rare part.
@@ -11,6 +11,7 @@ mod rows;
 mod scan;
 mod sieve;
 mod stamps;
+mod survey;
 
 use grundy_rules::take_break::TakeBreak;
 use grundy_rules::{Budget, Error, Result};
@@ -21,11 +22,14 @@ use crate::space::{Census, Space, split_parity};
 use known::{BLOCK, Known, Part, Split, TAKE};
 use scan::Mirror;
 use sieve::Sieve;
+use survey::{Surveyed, scan_work, survey};
 
 /// The engine stops short of a value this large.
 pub const VALUES: u32 = 1 << 15;
 /// Up to so many options within a block's length are marked one by one, rather than scanned for.
 const NEARBY: usize = 32;
+/// A block is surveyed if the scans of the last one took so many steps.
+const SURVEYED: usize = 1 << 15;
 /// Shorter sequences are not worth starting threads for.
 const THREADED: usize = 1 << 14;
 
@@ -46,6 +50,8 @@ pub struct Sparse {
     review: usize,
     sieve: Option<Sieve>,
     mirror: Mirror,
+    /// The work of the last block's scans.
+    scanned: usize,
     pool: Option<ThreadPool>,
 }
 
@@ -61,7 +67,17 @@ impl Sparse {
             }
         }
         let (census, sieve, mirror) = Default::default();
-        Sparse { known, parity: split_parity(rules), census, counted: 0, review: 0, sieve, mirror, pool: None }
+        Sparse {
+            known,
+            parity: split_parity(rules),
+            census,
+            counted: 0,
+            review: 0,
+            sieve,
+            mirror,
+            scanned: 0,
+            pool: None,
+        }
     }
 
     /// Extends `values` to `len`, or to just before the first value of [`VALUES`] or more.
@@ -117,7 +133,11 @@ impl Sparse {
             let end = len.min(values.len() + BLOCK).min(2 * values.len() - 2);
             sieve.mark(&self.known, values, end, threads, budget)?;
             self.mirror.cover(values, end / 2);
-            finish_block(&mut self.known, values, end, &sieve, &self.mirror, threads > 1, budget)?;
+            let (tools, parallel) = ((&sieve, &self.mirror), threads > 1);
+            let ahead = (self.scanned >= SURVEYED).then(|| survey(&self.known, values, end, tools, parallel, budget));
+            let (surveyed, work) = ahead.transpose()?.unwrap_or_default();
+            budget.spend(work as u64)?;
+            self.scanned = work + finish_block(&mut self.known, values, end, tools, &surveyed, parallel, budget)?;
             self.sieve = Some(sieve);
             if values.len() < end {
                 break;
@@ -140,17 +160,18 @@ impl Sparse {
     }
 }
 
-/// Finds the values of the heaps up to `end`, for which `sieve` has been marked.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+/// Finds the values of the heaps up to `end`, for which the sieve has been marked. Returns the work of its scans.
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn finish_block(
     known: &mut Known,
     values: &mut Vec<u16>,
     end: usize,
-    sieve: &Sieve,
-    mirror: &Mirror,
+    tools: (&Sieve, &Mirror),
+    surveyed: &[Surveyed],
     parallel: bool,
     budget: &Budget,
-) -> Result<()> {
+) -> Result<usize> {
+    let ((sieve, mirror), mut scanned) = (tools, 0);
     let (start, space) = (values.len(), known.space);
     let mut direct: Vec<Part> = known.takes.iter().map(|&take| Part { size: take as u32, value: 0 }).collect();
     let nearby = &known.rare[..known.rare.partition_point(|rare| (rare.size as usize) < BLOCK)];
@@ -166,9 +187,10 @@ fn finish_block(
     let (mut one_word, mut work) = (sieve.span == 64, 0);
     for heap in start..end {
         let lane = heap.wrapping_sub(start);
-        let mut word = 0usize;
+        let Surveyed { reached, is_missed } = surveyed.get(lane).copied().unwrap_or_default();
+        let (mut word, mut below) = (reached as usize / 64, !(u64::MAX << (reached % 64)));
         let mex = 'mex: loop {
-            let mut marked = sieve.marks(lane, word);
+            let mut marked = sieve.marks(lane, word) | std::mem::take(&mut below);
             let options = direct.iter().map(|part| values[heap.wrapping_sub(part.size as usize)] ^ part.value);
             if one_word && word == 0 {
                 options.for_each(|value| marked |= 1 << (value % 64));
@@ -179,16 +201,17 @@ fn finish_block(
             while open != 0 {
                 let value = (word << 6) as u32 | open.trailing_zeros();
                 if value >= VALUES {
-                    return Ok(());
+                    return Ok(scanned);
                 }
                 let sought = value as u16;
-                let found = if !space.is_common(value, heap) {
+                let found = if is_missed && value == reached {
+                    known.splits.iter().any(|&split| mirror.near_split(values, split, start, sought))
+                } else if !space.is_common(value, heap) {
                     if lane % 64 == 0 || heap >= 1 << 22 {
                         budget.spend(std::mem::take(&mut work) as u64)?;
                     }
                     let found = known.splits.iter().any(|&split| mirror.any_split(values, split, sought, parallel));
-                    // Where a scan stops depends on the threads, so only its result sets the charge.
-                    work += if found { 30 + heap / 1024 } else { heap / 32 * known.splits.len() };
+                    (work, scanned) = (work + scan_work(known, heap, found), scanned + scan_work(known, heap, found));
                     found
                 } else if value >= sieve.complete || value == 0 && known.unequal {
                     work += known.rare.len();
@@ -211,5 +234,6 @@ fn finish_block(
             covers_block = false;
         }
     }
-    Ok(budget.spend((work + (end - start) * (20 + direct.len())) as u64)?)
+    budget.spend((work + (end - start) * (20 + direct.len())) as u64)?;
+    Ok(scanned)
 }

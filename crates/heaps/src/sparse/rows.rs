@@ -171,7 +171,7 @@ struct Hunt {
 
 /// Sets the lanes of each value to heaps of the block that have it as an option. Returns the number of steps.
 /// The partners' rows are taken one at a time, so that each is read from the nearest cache.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn mark_values(rows: &Rows, known: &Known, values: Vec<(usize, &mut Lanes)>, budget: &Budget) -> Result<usize> {
     const EVEN: u64 = u64::MAX / 3;
     let (splits, mut steps, mut checked) = (&known.splits[..], 0, 0);

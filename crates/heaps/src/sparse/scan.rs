@@ -42,6 +42,15 @@ impl Mirror {
         small.par_rchunks(SHARE).zip(large.par_rchunks(SHARE)).any(|(small, large)| share_has_sum(small, large, value))
     }
 
+    /// Whether a split of a heap to come has the value, with both parts among the `values`.
+    #[inline(always)]
+    pub fn far_split(&self, values: &[u16], heap: usize, split: Split, value: u16) -> bool {
+        let rest = heap - split.take;
+        let (most, least) = ((rest - usize::from(split.unequal)) / 2, rest.saturating_sub(values.len()));
+        least < most
+            && has_sum(&self.0[self.0.len() - most..self.0.len() - least], &values[rest - most..rest - least], value)
+    }
+
     /// Whether the value is found among splits that include all those the sieve leaves out for a block at `start`.
     #[inline(always)]
     pub fn near_split(&self, values: &[u16], split: Split, start: usize, value: u16) -> bool {
@@ -72,7 +81,7 @@ fn hits(small: &[u16], large: &[u16], value: u16) -> bool {
     least == 0
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn share_has_sum(small: &[u16], large: &[u16], value: u16) -> bool {
     has_sum(small, large, value)
 }

@@ -75,7 +75,7 @@ impl Sieve {
 }
 
 /// Transposes each of the 64 by 64 squares of bits that stand side by side in 64 rows.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn transpose(rows: &mut [Lanes]) {
     let mut keep = u64::from(u32::MAX);
     for half in [32, 16, 8, 4, 2, 1] {

@@ -71,7 +71,7 @@ impl Stamps {
 
 /// For each value below `span`, which of the 64 heaps from `first` are seen to have it as an option.
 /// The table is empty before and after.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn mark_word(
     known: &Known,
     samples: &[Part],
