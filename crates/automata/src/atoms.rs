@@ -2,7 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::numeration::{ORDER, Worth};
+use crate::balance::Balance;
+use crate::numeration::{Fraction, ORDER, Worth};
 use crate::relation::{DEAD, Node};
 use crate::{Arithmetic, Relation, Result, Stop, Var};
 
@@ -15,7 +16,7 @@ pub enum Digitwise {
     Lowest,
     /// `(x, y)`: `y` keeps only the first digit of `x` that is not 0.
     Highest,
-    /// `(x, y)`: `y` is `x` with a 0 appended.
+    /// `(x, y)`: `y` is `x` with a 0 appended. In a continued fraction, it has the numerators for place values.
     Shift,
     /// `(x)`: a 1, then zeros whose number is a multiple of this.
     Power(u32),
@@ -44,49 +45,52 @@ impl Arithmetic<'_> {
     }
 
     /// `Σ coefficients[i] · xᵢ + constant` is 0, or if not `equality`, at least 0.
-    ///
-    /// A state is the worth of the digits read so far. It is decided once no digits can bring the sum back: `r` more
-    /// greedy digits are worth less than `U(r)` on each track.
     pub(crate) fn linear(&self, coefficients: &[i64], constant: i64, equality: bool) -> Result<Relation> {
+        let read = |worth: &Worth, track: usize, digit| self.numeration.read(worth, digit, coefficients[track]);
+        self.balanced(coefficients.len(), Balance::new(coefficients, constant, equality), read)
+    }
+
+    /// The tuples whose digits, taken in by `read`, come to a worth that the balance accepts.
+    fn balanced(
+        &self,
+        width: usize,
+        balance: Balance,
+        read: impl Fn(&Worth, usize, u8) -> Option<Worth>,
+    ) -> Result<Relation> {
         let numeration = self.numeration;
-        let gain: i64 = coefficients.iter().filter(|&&c| c > 0).sum();
-        let loss: i64 = gain - coefficients.iter().sum::<i64>();
         // The worth is `None` once an inequality is sure to hold. Following only greedy strings saves most states.
-        let greedy = self.universe(&tracks(coefficients.len()))?;
+        let greedy = self.universe(&tracks(width))?;
         let step = |(node, worth): &(Node, Option<Worth>), track: usize, digit: u8| {
             let node = greedy.step(*node, digit);
             let Some(worth) = worth.as_ref().filter(|_| node != DEAD) else {
                 return Ok((node != DEAD).then_some((node, None)));
             };
             let worth = if track == 0 { numeration.shifted(worth) } else { *worth };
-            let worth = numeration.plus(&worth, coefficients[track] * i64::from(digit));
-            if worth.iter().any(|value| value.abs() > 1 << 50) {
-                return Err(Stop::TooLarge);
-            }
-            if track + 1 == coefficients.len() {
-                let least = numeration.plus(&worth, -loss);
-                if numeration.never_falls(&least) && least[0] + loss + constant >= i64::from(equality) {
-                    return Ok((!equality).then_some((node, None)));
-                }
-                let most = numeration.plus(&worth, gain).map(|value| -value);
-                if numeration.never_falls(&most) && most[0] + gain - constant > 0 {
-                    return Ok(None);
-                }
-            }
-            Ok(Some((node, Some(worth))))
+            let Some(worth) = read(&worth, track, digit) else { return Ok(None) };
+            Ok(match if track + 1 == width { balance.verdict(numeration, &worth)? } else { None } {
+                Some(holds) => holds.then_some((node, None)),
+                None => Some((node, Some(worth))),
+            })
         };
-        let holds = |sum: i64| sum == 0 || !equality && sum > 0;
         let accepts = |(node, worth): &(Node, Option<Worth>)| {
-            greedy.accepts(*node) && worth.is_none_or(|worth| holds(worth[0] + constant))
+            greedy.accepts(*node) && worth.is_none_or(|worth| balance.holds(&worth))
         };
-        Relation::explore(
-            greedy.vars.clone(),
-            numeration.digits(),
-            (greedy.start(), Some([0; ORDER])),
-            step,
-            accepts,
-            &self.limits,
-        )
+        let start = (greedy.start(), Some([0; ORDER]));
+        Relation::explore(greedy.vars.clone(), numeration.digits(), start, step, accepts, &self.limits)
+    }
+
+    /// [`Digitwise::Shift`] for a continued fraction. A numerator is at most its denominator, so the first track weighs
+    /// no more than the second.
+    fn numerators(&self, fraction: &Fraction) -> Result<Relation> {
+        let (numerators, [scale, ..]) = (fraction.numerators(), fraction.equation());
+        let read = |worth: &Worth, track: usize, digit: u8| {
+            let mut worth = self.numeration.read(worth, digit, if track == 0 { 0 } else { -scale })?;
+            for (own, weight) in worth.iter_mut().zip(fraction.phase(digit).map_or([0; 2], |phase| numerators[phase])) {
+                *own += if track == 0 { weight * i64::from(fraction.count(digit)) } else { 0 };
+            }
+            Some(worth)
+        };
+        self.balanced(2, Balance::new(&[scale, -scale], 0, true), read)
     }
 
     /// `Σ coefficients[i] · xᵢ` leaves one of the sorted `residues`.
@@ -94,7 +98,9 @@ impl Arithmetic<'_> {
         let (numeration, modulus) = (self.numeration, i64::from(modulus));
         let step = |worth: &Worth, track: usize, digit: u8| {
             let worth = if track == 0 { numeration.shifted(worth) } else { *worth };
-            let mut worth = numeration.plus(&worth, coefficients[track] * i64::from(digit) % modulus);
+            let Some(mut worth) = numeration.read(&worth, digit, coefficients[track] % modulus) else {
+                return Ok(None);
+            };
             worth[..numeration.initial().len()].iter_mut().for_each(|value| *value = value.rem_euclid(modulus));
             Ok(Some(worth))
         };
@@ -132,6 +138,7 @@ impl Arithmetic<'_> {
     /// The relation, on variables from 0.
     pub fn digitwise(&self, kind: Digitwise) -> Result<Relation> {
         let width = match kind {
+            Digitwise::Shift if let Some(fraction) = self.numeration.fraction() => return self.numerators(fraction),
             Digitwise::Boolean(_) => 3,
             Digitwise::Lowest | Digitwise::Highest | Digitwise::Shift => 2,
             Digitwise::Power(_) | Digitwise::Count { .. } => 1,

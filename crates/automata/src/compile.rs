@@ -2,7 +2,7 @@
 //!
 //! Projection is the one step that can explode, so the care goes into existential quantifiers: they are split over
 //! disjunctions, solved away where an equation allows it, and otherwise eliminated one variable at a time from only the
-//! conjuncts that mention it (bucket elimination).
+//! conjuncts that mention it (bucket elimination). Where that would build wide constraints, `antichain` takes over.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -11,10 +11,13 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
 use rustc_hash::FxHashMap;
 
+use crate::antichain::{self, Constraint};
 use crate::{Formula, Limits, Linear, Numeration, Relation, Result, Stop, Var};
 
 /// Above this size a constant gets a track of its own; in the states it would cost about as many as it is large.
 const SMALL_CONSTANT: i64 = 64;
+/// A conjunction is split into at most so many for the sake of antichains.
+const MOST_CASES: usize = 32;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Atom {
@@ -140,8 +143,11 @@ impl<'a> Arithmetic<'a> {
         if let [Formula::Or(cases)] = &parts[..] {
             return self.union(cases.iter().map(|case| self.conjunction(bound.clone(), vec![case.clone()])));
         }
-        let mut factors = Vec::new();
-        for part in irredundant(tightest(parts)) {
+        let (parts, mut factors) = (irredundant(tightest(parts)), Vec::new());
+        if let Some(relation) = self.by_antichains(&bound, &parts)? {
+            return Ok(relation);
+        }
+        for part in parts {
             factors.push(match part {
                 Formula::Not(inner) => (self.compile(&inner)?, false),
                 other => (self.compile(&other)?, true),
@@ -172,6 +178,49 @@ impl<'a> Arithmetic<'a> {
         }
     }
 
+    /// The same conjunction in one pass, if only linear constraints tie the free variables to those of an automaton, and
+    /// one of them is too wide to be built cheaply.
+    fn by_antichains(&self, bound: &[Var], parts: &[Formula]) -> Result<Option<Relation>> {
+        let is_bound = |var: &Var| bound.contains(var);
+        let (mut inner, mut outer, mut ties) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, part) in parts.iter().enumerate().filter(|_| self.numeration.radix().is_none() && bound.len() > 1) {
+            let vars = part.free_variables();
+            match (vars.iter().any(is_bound), vars.iter().all(is_bound)) {
+                (false, _) => outer.push(part.clone()),
+                (true, true) => inner.push(part.clone()),
+                (true, false) => ties.push((index, part, vars)),
+            }
+        }
+        let tied: BTreeSet<Var> = ties.iter().flat_map(|(.., vars)| vars).copied().collect();
+        let (hidden, shown): (Vec<Var>, Vec<Var>) = tied.into_iter().partition(is_bound);
+        let is_read = |var: &Var| inner.iter().any(|part| part.applies_to(*var));
+        let ways = ties.iter().try_fold(1usize, |ways, (_, tie, _)| ways.checked_mul(linear_cases(tie)?));
+        if ties.iter().all(|(.., vars)| vars.len() < 4)
+            || !hidden.iter().all(is_read)
+            || ways.is_none_or(|ways| ways > MOST_CASES)
+        {
+            return Ok(None);
+        }
+        if let Some((index, cases)) = ties.iter().find_map(|(index, tie, _)| Some((*index, tie.alternatives()?))) {
+            let with = |case: Formula| [&parts[..index], &[case], &parts[index + 1..]].concat();
+            return self.union(cases.into_iter().map(|case| self.conjunction(bound.to_vec(), with(case)))).map(Some);
+        }
+        let constraint = |(_, tie, _): &(usize, &Formula, _)| {
+            let (Formula::Zero(form) | Formula::NonNegative(form)) = tie else { return None };
+            let ((vars, coefficients), constant) = (split(form).ok()?, form.constant.to_i64()?);
+            let is_small = coefficients.iter().chain([&constant]).all(|own| own.abs() <= SMALL_CONSTANT);
+            is_small.then_some(Constraint { vars, coefficients, constant, equality: matches!(tie, Formula::Zero(_)) })
+        };
+        let Some(constraints) = ties.iter().map(constraint).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let untied = bound.iter().copied().filter(|var| !hidden.contains(var)).collect();
+        let witnesses = self.conjunction(untied, inner)?.and(&self.universe(&hidden)?, &self.limits)?;
+        let (near, far): (Vec<_>, Vec<_>) =
+            outer.into_iter().partition(|part| part.free_variables().iter().all(|var| shown.contains(var)));
+        let among = self.compile_over(&Formula::all(near), &shown)?;
+        let found = antichain::project(&among, &witnesses, &constraints, (self.numeration, &self.limits))?;
+        found.map(|found| found.and(&self.compile(&Formula::all(far))?, &self.limits)).transpose()
+    }
+
     /// The intersection of relations, or where the flag is false of their complements.
     fn join(&self, mut factors: Vec<(Relation, bool)>) -> Result<Relation> {
         let mut joined = Relation::constant(true);
@@ -198,6 +247,15 @@ fn split(form: &Linear) -> Result<(Vec<Var>, Vec<i64>)> {
         c.to_i64().filter(|c| c.unsigned_abs() < 1 << 24).map(|c| (*var, c)).ok_or(Stop::TooLarge)
     };
     form.terms.iter().map(small).collect()
+}
+
+/// How many conjunctions of equations and inequalities the formula is a disjunction of, if it is made of those alone.
+fn linear_cases(formula: &Formula) -> Option<usize> {
+    match formula {
+        Formula::Const(_) | Formula::Zero(_) | Formula::NonNegative(_) => Some(1),
+        Formula::And(parts) => parts.iter().try_fold(1usize, |all, part| all.checked_mul(linear_cases(part)?)),
+        _ => formula.alternatives()?.iter().try_fold(0usize, |all, part| all.checked_add(linear_cases(part)?)),
+    }
 }
 
 /// The conjuncts, with the variables of inner existentials moved to `bound`.

@@ -250,6 +250,36 @@ impl Formula {
         }
     }
 
+    /// The formulas that it is evidently the disjunction of.
+    pub(crate) fn alternatives(&self) -> Option<Vec<Formula>> {
+        let zero = Linear::default;
+        match self {
+            Formula::Or(cases) => Some(cases.clone()),
+            Formula::Not(inner) => match &**inner {
+                Formula::And(parts) => Some(parts.iter().cloned().map(Not::not).collect()),
+                Formula::Zero(form) => {
+                    Some(vec![Formula::less(form.clone(), zero()), Formula::less(zero(), form.clone())])
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The variables that occur outside their quantifiers.
+    pub(crate) fn free_variables(&self) -> BTreeSet<Var> {
+        match self {
+            Formula::Zero(form) | Formula::NonNegative(form) | Formula::Residue(form, ..) => {
+                form.terms.iter().map(|(var, _)| *var).collect()
+            }
+            Formula::Apply(_, vars) => vars.iter().copied().collect(),
+            Formula::Exists(vars, body) => {
+                body.free_variables().into_iter().filter(|var| !vars.contains(var)).collect()
+            }
+            _ => self.parts().iter().flat_map(|part| part.free_variables()).collect(),
+        }
+    }
+
     /// Whether an automaton is applied to the variable.
     pub(crate) fn applies_to(&self, var: Var) -> bool {
         matches!(self, Formula::Apply(_, vars) if vars.contains(&var))

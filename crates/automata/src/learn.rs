@@ -37,10 +37,10 @@ pub fn learn(arithmetic: &Arithmetic, width: usize, length: usize, points: &[u64
         return Ok(None);
     }
     let spread = |mut value: u64| {
-        places[..length].iter().rev().fold(0u128, |word, place| {
-            let digit = if value < *place { 0 } else { value / place };
-            value -= digit * place;
-            word << (width * bits) | u128::from(digit)
+        places[..length].iter().enumerate().rev().fold(0u128, |word, (index, place)| {
+            let count = if value < *place { 0 } else { value / place };
+            value -= count * place;
+            word << (width * bits) | u128::from(arithmetic.numeration.digit(index, count as u8))
         })
     };
     // A table of the numbers' digits pays when there are more coordinates to spread than numbers.

@@ -5,7 +5,9 @@
 //! [`Section`] lists and counts the solutions once some variables are given, at any size.
 #![forbid(unsafe_code)]
 
+mod antichain;
 mod atoms;
+mod balance;
 mod compile;
 mod formula;
 mod learn;

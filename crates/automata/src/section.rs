@@ -362,7 +362,7 @@ impl<'a> Section<'a> {
                         own.count += count;
                         own.sum += sum;
                         if digit != 0 && unit.is_some() {
-                            units += count * digit;
+                            units += count * self.numeration.count(digit);
                         }
                     }
                     Tally { sum: unit.as_ref().map_or(BigInt::zero(), |unit| unit * units) + own.sum, count: own.count }

@@ -46,6 +46,12 @@ impl Translator<'_> {
             }
             Cond::Exists(binder, body) => self.for_some(binder, body, true, mode)?,
             Cond::Forall(binder, body) => !self.for_some(binder, body, false, mode.other())?,
+            Cond::Compare(Compare::Le, a, b)
+                if !Node::Cond(cond).asks_game()
+                    && let Some(bounds) = plainer(a, b) =>
+            {
+                Formula::all(bounds.iter().map(|bound| self.cond(bound, mode)).collect::<Result<Vec<_>>>()?)
+            }
             _ if mode == Mode::May || self.is_exact(Node::Cond(cond)) => self.atom(cond, true)?,
             _ => !Formula::any([self.atom(cond, false)?, self.undefined(Node::Cond(cond))?]),
         })
@@ -102,10 +108,12 @@ impl Translator<'_> {
             return Ok(());
         }
         let track = self.fresh();
-        for value in [Linear::track(track), Linear::track(track).complement()] {
+        for (value, value_is_natural) in [(Linear::track(track), true), (Linear::track(track).complement(), false)] {
             self.env.insert(binder.slots[0], value);
             let guard = self.cond(&within(binder)?, mode)?;
-            if self.decider.is_possible([guard.clone()])? {
+            // Leaving out an empty range only saves work, and outside a base the test may cost more.
+            let is_likely = value_is_natural && !guard.is_false() && !self.decider.numeration.is_any_base();
+            if is_likely || self.decider.is_possible([guard.clone()])? {
                 self.assuming(&guard.clone(), |this| {
                     visit(this, Case { hidden: vec![track], guard, ..Case::default() })
                 })?;
@@ -250,6 +258,25 @@ pub fn within(binder: &Binder) -> Result<Cond> {
                 Cond::all(binder.slots.iter().zip(tuple).map(|(&slot, term)| equal(Term::Var(slot), term)))
             }))
         }
+    })
+}
+
+/// `a <= b` as bounds without an extreme or a quotient at the top, which need no case and no track.
+fn plainer(a: &Term, b: &Term) -> Option<Vec<Cond>> {
+    let at_most = |a: &Term, b: &Term| Cond::compare(Compare::Le, a.clone(), b.clone());
+    let times = |divisor: &Term, own: &Term| {
+        let is_small = divisor.constant()?.to_i64().is_some_and(|own| (1..=64).contains(&own));
+        is_small.then(|| Term::binary(Binary::Mul, divisor.clone(), own.clone()))
+    };
+    Some(match (a, b) {
+        (_, Term::Binary(Binary::Min, x, y)) => vec![at_most(a, x), at_most(a, y)],
+        (Term::Binary(Binary::Max, x, y), _) => vec![at_most(x, b), at_most(y, b)],
+        (_, Term::Binary(Binary::Div, x, divisor)) => vec![at_most(&times(divisor, a)?, x)],
+        (Term::Binary(Binary::Div, x, divisor), _) => {
+            let slack = Term::binary(Binary::Sub, (**divisor).clone(), Term::number(1));
+            vec![at_most(x, &Term::binary(Binary::Add, times(divisor, b)?, slack))]
+        }
+        _ => return None,
     })
 }
 

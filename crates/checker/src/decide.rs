@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::dfa::{Dfa, Keep, Step, Track, sorted};
 use crate::formula::{Formula, Linear, Test, residue};
 use crate::numeration::Numeration;
+use crate::runs;
 
 /// An automaton read one digit at a time: the node after a node and a digit. The first nodes are the states.
 pub type Trie = FxHashMap<(usize, u8), usize>;
@@ -188,6 +189,9 @@ impl<'a> Decider<'a> {
             let solved = body.substitute(&|own| if own == track { value.clone() } else { Linear::track(own) });
             body = Formula::all([solved, Formula::atom(value, Test::Natural)]);
         }
+        if let Some(dfa) = self.by_runs(hidden, body.conjuncts())? {
+            return Ok(dfa);
+        }
         let mut factors = Vec::new();
         for part in body.conjuncts() {
             factors.push(match part {
@@ -215,6 +219,46 @@ impl<'a> Decider<'a> {
             }
             factors.push((projected, Keep::Both));
         }
+    }
+
+    /// The same by [`runs`], where linear atoms alone tie the hidden tracks to the others, and would be dear to build.
+    fn by_runs(&self, hidden: &[Track], parts: &[Formula]) -> Result<Option<Dfa>> {
+        if hidden.len() < 2 || self.numeration.is_any_base() {
+            return Ok(None);
+        }
+        let tracks = |parts: &[Formula], in_atoms: bool| {
+            let mut all = BTreeSet::new();
+            parts.iter().for_each(|part| part.tracks(in_atoms, &mut all));
+            all
+        };
+        let has = |part: &Formula, wanted: bool| {
+            tracks(std::slice::from_ref(part), true).iter().any(|own| hidden.contains(own) == wanted)
+        };
+        let (having, outer): (Vec<_>, Vec<_>) = parts.iter().cloned().partition(|part| has(part, true));
+        let (ties, inner): (Vec<_>, Vec<_>) = having.into_iter().partition(|part| has(part, false));
+        let (tied, shown): (Vec<_>, Vec<_>) = tracks(&ties, true).into_iter().partition(|own| hidden.contains(own));
+        let is_wide = ties.chunks(1).any(|tie| tracks(tie, true).len() >= 4);
+        let is_read = tracks(&inner, false).is_superset(&tied.iter().copied().collect());
+        let Some(cases) = runs::cases(&Formula::all(ties)).filter(|_| is_wide && is_read) else { return Ok(None) };
+        let untied: Vec<Track> = hidden.iter().copied().filter(|own| !tied.contains(own)).collect();
+        let (mut found, allowed) = (Dfa::constant(false), self.compile(&Formula::all(outer))?);
+        for case in cases {
+            let (atoms, plain): (Vec<_>, Vec<_>) =
+                case.into_iter().partition(|atom| has(atom, true) && has(atom, false));
+            let (own, others): (Vec<_>, Vec<_>) = plain.into_iter().partition(|atom| has(atom, true));
+            let witnesses =
+                self.restrict(self.eliminate(&untied, Formula::all(inner.iter().cloned().chain(own)))?, &tied)?;
+            let mut among = self.restrict(self.compile(&Formula::all(others))?, &shown)?;
+            if allowed.tracks.iter().all(|own| shown.contains(own)) {
+                among = self.combine(&among, &allowed, Keep::Both)?;
+            }
+            let Some(reached) = runs::project(&among, &witnesses, &atoms, self.numeration, self.digits, self.budget)?
+            else {
+                return Ok(None);
+            };
+            found = self.combine(&found, &reached, Keep::Either)?;
+        }
+        self.combine(&found, &allowed, Keep::Both).map(Some)
     }
 
     /// Intersects with, or takes away, each factor; first those that add the fewest tracks.

@@ -1,9 +1,13 @@
 //! The functions that a numeration makes automatic: those on digits, and multiples of its quadratic unit.
 
-use grundy_rules::ir::{Binary, Real, Term, Unary};
+use std::rc::Rc;
+
+use grundy_rules::ir::{Binary, Compare, Cond, Real, Term, Unary};
 use grundy_rules::{Int, Result, Surd};
 
+use crate::dfa::Dfa;
 use crate::formula::{Formula, Linear, Test};
+use crate::fraction::{Fraction, Window};
 use crate::terms::Case;
 use crate::translator::Translator;
 
@@ -53,6 +57,24 @@ impl Translator<'_> {
         Ok(())
     }
 
+    /// In any numeration, with a constant. The other operand is a multiple of `2^k` plus a remainder, where the constant's
+    /// bits from `k` on are all alike. They make of the multiple what 0 or -1 would.
+    pub fn masked(&mut self, op: Binary, case: &Case, own: &Linear, mask: &Int, into: &mut Vec<Case>) -> Result<()> {
+        let (modulus, mut rests) = (Int::from(1i64 << (mask.bits() + 1)), Vec::new());
+        self.divide(&case.clone().valued(own.clone()), &modulus, true, &mut rests);
+        for (case, rest) in
+            rests.iter().flat_map(|case| (0..1i64 << (mask.bits() + 1)).map(move |rest| (case, Int::from(rest))))
+        {
+            let low = op.apply(&rest, mask)?;
+            let factor = quotient(&(op.apply(&(&rest + &modulus), mask)? - low.clone()), &modulus);
+            let (rest, low) = (Linear::number(rest), Linear::number(low));
+            into.push(
+                case.given(Formula::equal(&case.value, &rest)).valued((own.clone() - &rest).times(&factor) + &low),
+            );
+        }
+        Ok(())
+    }
+
     /// `popcount` or `valuation` in its own base, on a counter that falls back to `reset` when it would reach `end`.
     pub fn counted(&mut self, count: &Term, end: usize, reset: usize) -> Result<Option<Vec<Case>>> {
         let is_base = |radix: &Int| self.decider.numeration.is_base(radix);
@@ -90,23 +112,30 @@ impl Translator<'_> {
             let excess = case.value.clone() - &Linear::number(bound.clone());
             case.valued(if mirrored { excess.negated() } else { excess })
         };
-        Ok(counted.map_or_else(|| self.term(count), Ok)?.into_iter().map(difference).collect())
+        let simpler = above.and_then(|above| by_divisibility(count, above));
+        Ok(counted
+            .map_or_else(|| self.term(simpler.as_ref().unwrap_or(count)), Ok)?
+            .into_iter()
+            .map(difference)
+            .collect())
     }
 
-    /// `floor(real)`, if the real is `(rest + multiple * β) / denominator` for whole terms and the numeration's unit `β`.
+    /// `floor(real)`, if the real is `(rest + multiple * β) / denominator` for whole terms and the numeration's unit or
+    /// continued fraction `β`, where `aβ² = tβ + s`.
     pub fn linear_floor(&mut self, real: &Real) -> Result<Option<Vec<Case>>> {
         let Some(summands) = summands(real) else { return Ok(None) };
         let (t, s) = self.decider.numeration.unit().unwrap_or((0, 0));
+        let [a, t, s] = self.decider.numeration.fraction().map_or(Ok([1, t, s]), Fraction::equation)?;
         let (mut fractions, mut denominator) = (Vec::new(), Int::ONE);
         for (term, Surd { rational, irrational, radicand, denominator: under }) in summands {
-            // `2β - t` is the root of `t² + 4s`, which must be `m²` times the radicand.
-            let square = (t * t + 4 * s) as u64;
+            // `2aβ - t` is the root of `t² + 4as`, which must be `m²` times the radicand.
+            let square = (t * t + 4 * a * s) as u64;
             let m = square.checked_div(radicand).map_or(1, u64::isqrt);
             if radicand != 0 && (m == 0 || m * m * radicand != square) {
                 return Ok(None);
             }
             let m = Int::from(m);
-            let parts = [&rational * &m - &irrational * &t.into(), &irrational + &irrational, under * m];
+            let parts = [&rational * &m - &irrational * &t.into(), &irrational * &(2 * a).into(), under * m];
             let common = parts[0].gcd(&parts[1]).gcd(&parts[2]);
             let parts = parts.map(|part| quotient(&part, &common));
             denominator = Binary::Mul.apply(&denominator, &quotient(&parts[2], &denominator.gcd(&parts[2])))?;
@@ -139,11 +168,14 @@ impl Translator<'_> {
         }
         let step = |&owed: &u8, track, digit| Ok(if track == 0 { (digit == owed).then_some(0) } else { Some(digit) });
         let [before, after, size, floor] = [(); 4].map(|()| self.fresh());
-        let (earlier, more) = if s == 1 { (1, t) } else { (0, -1) };
+        let (shift, (earlier, more)) = match self.decider.numeration.fraction() {
+            Some(fraction) => (self.by_numerators(fraction)?, (1, 0)),
+            None => (self.decider.machine(2, 0, &step, |&owed| owed == 0)?, if s == 1 { (1, t) } else { (0, -1) }),
+        };
         let graph = self.decider.exists(
             &[before, after],
             [
-                Formula::In(self.decider.machine(2, 0, &step, |&owed| owed == 0)?, vec![before, after]),
+                Formula::In(shift, vec![before, after]),
                 Formula::equal(&Linear::track(size), &(Linear::track(before) + &Linear::number(earlier))),
                 Formula::equal(&Linear::track(floor), &(Linear::track(after) + &Linear::number(more))),
             ],
@@ -159,6 +191,37 @@ impl Translator<'_> {
         }
         Ok(cases)
     }
+
+    /// The pairs `(n, z)` where `z` has the digits of `n` with the numerators for place values. Then `z` is
+    /// `floor((n + 1)α)` (Ostrowski). No numerator exceeds its denominator, so `n` weighs at most as `a n` would.
+    fn by_numerators(&self, fraction: &Fraction) -> Result<Rc<Dfa>> {
+        let (numeration, weights, [a, ..]) = (self.decider.numeration, fraction.numerators()?, fraction.equation()?);
+        let step = |window: &Window, track: usize, digit: u8| {
+            let [x, y] =
+                if track == 0 { fraction.place(digit).map_or([0; 2], |place| weights[place]) } else { [-a, 0] };
+            let Some(mut next) = numeration.read(window, track, digit, x * numeration.count(digit))? else {
+                return Ok(None);
+            };
+            next[1] += y * numeration.count(digit);
+            Ok((track == 0 || numeration.settles(&next, &[a, -a], 0, true).is_none()).then_some(next))
+        };
+        self.decider.machine(2, Window::default(), &step, |window| window[0] == 0)
+    }
+}
+
+/// A valuation, or `most` if that is less, as the number of powers of its base that divide.
+fn by_divisibility(count: &Term, most: usize) -> Option<Term> {
+    let Term::Binary(Binary::Valuation, inner, base) = count else { return None };
+    let base = base
+        .constant()?
+        .to_i64()
+        .filter(|&base| base >= 2 && base.checked_pow(most as u32).is_some_and(|top| top <= 4096))?;
+    let unless = |term: Term, then: usize, otherwise| {
+        Term::choice(Cond::compare(Compare::Ne, term, Term::number(0)), Term::number(then), otherwise)
+    };
+    let rest = |power: usize| Term::binary(Binary::Mod, (**inner).clone(), Term::number(base.pow(power as u32)));
+    let counted = (0..most).rfold(Term::number(most), |higher, power| unless(rest(power + 1), power, higher));
+    Some(Term::choice(Cond::compare(Compare::Eq, (**inner).clone(), Term::number(0)), Term::number(0), counted))
 }
 
 fn quotient(number: &Int, divisor: &Int) -> Int {

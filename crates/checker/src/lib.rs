@@ -3,7 +3,7 @@
 //! Nothing in a certificate is trusted. `read` parses it. `theorem` and `period` derive from the rules what must hold
 //! of an automaton or of a period, and `claim` settles each claim from those. `play` gives them the moves, and
 //! `families` reads take-and-break games off the moves. Beneath them, `conditions`, `terms` and
-//! `digits` turn the language into the formulas of `formula`, which `decide` compiles with `numeration` and `dfa`.
+//! `digits` turn the language into the formulas of `formula`, which `decide` compiles with `numeration`, `runs` and `dfa`.
 //! `algebra` checks the proofs that need no automata, and `folds` those about any number of heaps.
 #![forbid(unsafe_code)]
 
@@ -17,12 +17,14 @@ mod digits;
 mod families;
 mod folds;
 mod formula;
+mod fraction;
 mod horizon;
 mod numeration;
 mod period;
 mod play;
 mod read;
 mod reject;
+mod runs;
 mod terms;
 #[cfg(test)]
 mod tests;

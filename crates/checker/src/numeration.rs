@@ -5,19 +5,16 @@ use std::cell::Cell;
 use grundy_rules::{Budget, Error, Int, Result};
 
 use crate::dfa::{Dfa, sorted};
+use crate::fraction::{Fraction, LONGEST, Window};
 use crate::reject::ensure;
 
-const LONGEST: usize = 8;
-
-/// The first terms of a sequence that obeys the recurrence. Term `m` is what some leading digits are worth when `m`
-/// more digits follow.
-type Window = [i64; LONGEST];
-
 /// Place values `U(0), U(1), …` that start with `initial`; then `U(n) = recurrence[0] U(n-1) + recurrence[1] U(n-2) + …`.
+/// With a fraction, both lists are empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Numeration {
     recurrence: Vec<i64>,
     initial: Vec<i64>,
+    fraction: Option<Fraction>,
 }
 
 impl Numeration {
@@ -27,12 +24,25 @@ impl Numeration {
         let sized = (1..=LONGEST).contains(&initial.len()) && recurrence.len() == initial.len();
         let small = recurrence.iter().chain(&initial).all(|number| number.unsigned_abs() < 1 << 20);
         ensure(sized && small, "the numeration is too large, or its two lists differ in length")?;
-        let numeration = Numeration { recurrence, initial };
+        let numeration = Numeration { recurrence, initial, fraction: None };
         let rises = numeration.initial[0] == 1 && numeration.initial.is_sorted_by(|a, b| a < b);
         let sums_rise = numeration.sums().all(|sum| sum >= 1) && numeration.sums().last() >= Some(2);
         ensure(rises && sums_rise, "the numeration's place values must start at 1 and rise")?;
         ensure(numeration.ratio() <= 255, "the numeration has too many digits")?;
         Ok(numeration)
+    }
+
+    pub fn continued(quotients: Vec<u8>) -> Result<Numeration> {
+        Ok(Numeration { recurrence: Vec::new(), initial: Vec::new(), fraction: Some(Fraction::new(quotients)?) })
+    }
+
+    pub fn fraction(&self) -> Option<&Fraction> {
+        self.fraction.as_ref()
+    }
+
+    /// How many times its place value the digit stands for.
+    pub fn count(&self, digit: u8) -> i64 {
+        self.fraction.as_ref().map_or(digit, |own| own.count(digit)).into()
     }
 
     fn sums(&self) -> impl Iterator<Item = i64> {
@@ -52,6 +62,10 @@ impl Numeration {
         self.order() == 1 && *radix == self.recurrence[0].into()
     }
 
+    pub fn is_any_base(&self) -> bool {
+        self.order() == 1
+    }
+
     /// Whether `base` is the `e`-th power of the radix, for the `e` returned.
     pub fn logarithm(&self, base: &Int) -> Option<usize> {
         let digits = if self.order() == 1 && base.bits() <= 1024 { self.digits_of(base) } else { Vec::new() };
@@ -68,10 +82,14 @@ impl Numeration {
 
     fn places(&self) -> impl Iterator<Item = Int> {
         let mut window: Vec<Int> = self.initial.iter().map(|&place| place.into()).collect();
-        std::iter::repeat_with(move || {
+        let mut denominators = self.fraction.as_ref().map(Fraction::denominators);
+        std::iter::from_fn(move || {
+            if let Some(denominators) = &mut denominators {
+                return denominators.next();
+            }
             let terms = window.iter().rev().zip(&self.recurrence);
             window.push(terms.fold(Int::ZERO, |sum, (place, &factor)| sum + place * &factor.into()));
-            window.remove(0)
+            Some(window.remove(0))
         })
     }
 
@@ -79,12 +97,13 @@ impl Numeration {
     pub fn digits_of(&self, number: &Int) -> Vec<u8> {
         let (places, mut rest) =
             (self.places().take_while(|place| place <= number).collect::<Vec<_>>(), number.clone());
-        let digit = |place: &Int| {
+        let digit = |(index, place): (usize, &Int)| {
             let (digit, remainder) = rest.div_mod(place).expect("place values are positive");
             rest = remainder;
-            digit.to_u64().expect("a greedy digit is small") as u8
+            let count = digit.to_u64().expect("a greedy digit is small") as u8;
+            self.fraction.as_ref().map_or(count, |own| own.digit(index, count))
         };
-        places.iter().rev().map(digit).collect()
+        places.iter().enumerate().rev().map(digit).collect()
     }
 
     pub fn value_of(&self, digits: &[u8]) -> Int {
@@ -92,11 +111,14 @@ impl Numeration {
             .iter()
             .rev()
             .zip(self.places())
-            .fold(Int::ZERO, |sum, (&digit, place)| sum + place * u32::from(digit).into())
+            .fold(Int::ZERO, |sum, (&digit, place)| sum + place * self.count(digit).into())
     }
 
     /// The sequence without its first term.
     fn advanced(&self, window: &Window) -> Window {
+        if let Some(fraction) = &self.fraction {
+            return fraction.advanced(window);
+        }
         let order = self.order();
         let mut next = *window;
         next.copy_within(1..order, 0);
@@ -106,21 +128,30 @@ impl Numeration {
 
     /// The sequence plus `times` the place values.
     fn plus(&self, window: &Window, times: i64) -> Window {
-        std::array::from_fn(|m| window[m] + times * self.initial.get(m).unwrap_or(&0))
+        let unit = if self.fraction.is_some() { &[1] } else { &self.initial[..] };
+        std::array::from_fn(|m| window[m] + times * unit.get(m).unwrap_or(&0))
     }
 
-    /// The worth after a digit that counts `times`. The first track of a letter also moves the earlier digits up.
-    fn read(&self, window: &Window, track: usize, times: i64) -> Result<Window> {
-        let next = self.plus(&if track == 0 { self.advanced(window) } else { *window }, times);
+    /// The worth after `units` more in the place of `digit`, unless that cannot stand there. The first track of a letter
+    /// also moves the earlier digits up.
+    pub fn read(&self, window: &Window, track: usize, digit: u8, units: i64) -> Result<Option<Window>> {
+        let window = if track == 0 { self.advanced(window) } else { *window };
+        let Some(window) = self.fraction.as_ref().map_or(Some(window), |own| own.admits(&window, digit)) else {
+            return Ok(None);
+        };
+        let next = self.plus(&window, units);
         // Far enough from the end of `i64` for one more step.
         match next.iter().all(|worth| worth.abs() < 1 << 50) {
-            true => Ok(next),
+            true => Ok(Some(next)),
             false => Err(Error::reach("a carry is too large; addition may have no automaton in this numeration")),
         }
     }
 
     /// A number that no term of `sign` times the sequence is below, if one is evident.
-    fn floor(&self, window: &Window, sign: i64) -> Option<i64> {
+    pub fn floor(&self, window: &Window, sign: i64) -> Option<i64> {
+        if self.fraction.is_some() {
+            return (sign * window[0] >= 0 && sign * (window[0] + window[1]) >= 0).then_some(sign * window[0]);
+        }
         let terms = &window.map(|worth| sign * worth)[..self.order()];
         (terms[0] >= 0 && terms.is_sorted()).then_some(terms[0])
     }
@@ -128,12 +159,15 @@ impl Numeration {
     /// The greedy strings, and a number above all their digits. A string is greedy when each suffix is worth less than
     /// the place value before it; a state holds those differences that may still end at 0 or more.
     pub fn greedy(&self, budget: &Budget) -> Result<(Dfa, u8)> {
+        if let Some(fraction) = &self.fraction {
+            return fraction.greedy(budget);
+        }
         let largest = Cell::new(1);
         let step = |open: &Vec<Window>, _, digit: u8| {
             ensure(open.len() < 32, "no small automaton recognises the numeration's greedy strings")?;
             let mut next = Vec::new();
             for difference in open.iter().chain([&self.plus(&[0; LONGEST], -1)]) {
-                let difference = self.read(difference, 0, digit.into())?;
+                let Some(difference) = self.read(difference, 0, digit, digit.into())? else { return Ok(None) };
                 if self.floor(&difference, 1).is_some() {
                     return Ok(None);
                 }
@@ -152,24 +186,26 @@ impl Numeration {
         Ok((Dfa::build((1, digits), Vec::new(), &step, accepts, &budget)?, digits))
     }
 
-    /// Right on greedy strings: `Σ factors[i] xᵢ + constant` is 0, or unless `exactly` at least 0.
-    pub fn linear(&self, factors: &[i64], constant: i64, exactly: bool, digits: u8, budget: &Budget) -> Result<Dfa> {
-        let total = |sign: i64| factors.iter().map(|factor| (sign * factor).max(0)).sum::<i64>();
+    /// Whether `Σ factors[i] xᵢ + constant` is 0, or unless `exactly` at least 0, if the digits so far settle that.
+    pub fn settles(&self, window: &Window, factors: &[i64], constant: i64, exactly: bool) -> Option<bool> {
         // The last `m` digits of a greedy string are worth at most `U(m) - 1`. So `sign` times the sum ends at this or more.
-        let least = |window: &Window, sign: i64| {
-            let against = total(-sign);
+        let least = |sign: i64| {
+            let against = factors.iter().map(|factor| (-sign * factor).max(0)).sum::<i64>();
             Some(self.floor(&self.plus(window, -sign * against), sign)? + against + sign * constant)
         };
+        if least(-1) > Some(0) { Some(false) } else { (least(1) > Some(0)).then_some(!exactly) }
+    }
+
+    /// Right on greedy strings: `Σ factors[i] xᵢ + constant` is 0, or unless `exactly` at least 0.
+    pub fn linear(&self, factors: &[i64], constant: i64, exactly: bool, digits: u8, budget: &Budget) -> Result<Dfa> {
         // In the state `None` the inequality is settled.
         let step = |state: &Option<Window>, track: usize, digit: u8| {
             let Some(window) = state else { return Ok(Some(None)) };
-            let window = self.read(window, track, factors[track] * i64::from(digit))?;
-            Ok(match () {
-                () if track + 1 < factors.len() => Some(Some(window)),
-                () if least(&window, -1) > Some(0) => None,
-                () if least(&window, 1) > Some(0) => (!exactly).then_some(None),
-                () => Some(Some(window)),
-            })
+            let Some(window) = self.read(window, track, digit, factors[track] * self.count(digit))? else {
+                return Ok(None);
+            };
+            let settled = (track + 1 == factors.len()).then(|| self.settles(&window, factors, constant, exactly));
+            Ok(settled.flatten().map_or(Some(Some(window)), |holds| holds.then_some(None)))
         };
         let holds = |sum: i64| if exactly { sum == 0 } else { sum >= 0 };
         let accepts = |state: &Option<Window>| state.is_none_or(|window| holds(window[0] + constant));
@@ -186,8 +222,11 @@ impl Numeration {
         budget: &Budget,
     ) -> Result<Dfa> {
         let step = |window: &Window, track: usize, digit: u8| {
-            let window = self.read(window, track, factors[track] * i64::from(digit) % modulus)?;
-            Ok(Some(window.map(|worth| worth.rem_euclid(modulus))))
+            let reduce = |mut window: Window| {
+                window[..self.order().max(2)].iter_mut().for_each(|worth| *worth = worth.rem_euclid(modulus));
+                window
+            };
+            Ok(self.read(window, track, digit, factors[track] * self.count(digit) % modulus)?.map(reduce))
         };
         Dfa::build((factors.len(), digits), [0; LONGEST], &step, |window| wanted(window[0]), budget)
     }
@@ -195,7 +234,11 @@ impl Numeration {
 
 impl std::fmt::Display for Numeration {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let places: Vec<String> = self.places().take(self.order() + 4).map(|place| place.to_string()).collect();
+        let places: Vec<String> = self
+            .places()
+            .take(self.order().max(2 * usize::from(self.fraction.is_some())) + 4)
+            .map(|place| place.to_string())
+            .collect();
         write!(f, "place values {}, …", places.join(", "))
     }
 }

@@ -15,7 +15,7 @@ use crate::period::{Argument, Period};
 use crate::reject::ensure;
 
 /// The newest version of the format. Every earlier one is still read.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The size of the largest certificate.
 pub const MOST_BYTES: usize = 256 << 20;
@@ -97,6 +97,9 @@ fn number<T: FromStr>(word: &str) -> Result<T> {
 }
 
 fn numeration(text: &str) -> Result<Numeration> {
+    if let Some(quotients) = text.strip_prefix("fraction ") {
+        return Numeration::continued(quotients.split(' ').map(number).collect::<Result<_>>()?);
+    }
     let (recurrence, initial) = text.split_once(" from ").ok_or(Error::input("a numeration has no `from`"))?;
     let list = |text: &str| text.split(' ').map(number).collect::<Result<_>>();
     Numeration::new(list(recurrence)?, list(initial)?)

@@ -272,7 +272,12 @@ impl Translator<'_> {
                     }
                     return Ok(());
                 }
-                if self.is_reached(case)? {
+                let mask = [(x, y), (y, x)].into_iter().find_map(|(own, other)| Some((own, other.as_number()?)));
+                if let (Binary::And | Binary::Or | Binary::Xor, Some((own, mask))) =
+                    (op, mask.filter(|own| own.1.bits() <= 9))
+                {
+                    self.masked(op, case, own, mask, into)?;
+                } else if self.is_reached(case)? {
                     return Err(unsupported());
                 }
             }

@@ -161,6 +161,23 @@ impl Play<'_> {
         Ok((dfa, relation))
     }
 
+    /// The tuples that an obligation need be shown of. The rules are closed under the declared swaps. If all the sets are
+    /// too, those in ascending order will do, which outside a base saves much.
+    fn sorted(&self, sets: [&Formula; 2]) -> Result<Formula> {
+        let mut ascents = Vec::new();
+        for (i, j) in self.game.swaps().into_iter().filter(|_| !self.decider.numeration.is_any_base()) {
+            let mut mirror = coordinates(self.game);
+            ascents.push(Formula::compare(&Linear::track(mirror[i]), Compare::Le, &Linear::track(mirror[j])));
+            mirror.swap(i, j);
+            for set in sets.into_iter().chain([&self.open, &self.covered]) {
+                if self.decider.is_possible([set.clone(), !said_of(set, &mirror, VALUE)])? {
+                    return Ok(Formula::Const(true));
+                }
+            }
+        }
+        Ok(Formula::all(ascents))
+    }
+
     fn is_level(&self, set: &Formula, lower: &[Formula]) -> Result<()> {
         ensure(!self.game.splits(), "where moves split, only the whole Grundy function can be certified")?;
         let (value, misere) = (lower.len(), self.game.misere);
@@ -175,15 +192,23 @@ impl Play<'_> {
             )?;
             owing = Formula::all([owing, has_move]);
         }
+        let sorted = self.sorted([set, &owing])?;
+        let staying = Formula::all([set.clone(), sorted.clone()]);
+        owing = Formula::all([owing, sorted]);
         for moves in &self.moves {
             // A move that leaves nothing leaves what a position without moves is worth.
             let lands = moves
                 .parts
                 .first()
                 .map_or(Formula::Const(value == usize::from(misere)), |part| said_of(set, part, VALUE));
-            let reaches = self.reach(moves, lands)?;
+            // Only these tuples matter below, and `runs` need explore no others.
+            let wanted = match self.decider.numeration.is_any_base() || moves.case.hidden.len() < 3 {
+                true => Formula::Const(true),
+                false => self.decider.settle(&Formula::any([staying.clone(), owing.clone()]))?,
+            };
+            let reaches = self.reach(moves, Formula::all([lands, wanted]))?;
             self.never(
-                [set.clone(), reaches.clone()],
+                [staying.clone(), reaches.clone()],
                 &format!("a move of rule `{}` stays in level {value}", moves.rule.label),
             )?;
             owing = self.decider.settle(&Formula::all([owing, !reaches]))?;

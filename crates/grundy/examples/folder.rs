@@ -1,7 +1,8 @@
 //! The folder benchmark: proves every game under a folder, compares each theorem with brute force on a box, and
 //! verifies its certificate.
 //!
-//! `cargo run --release -p grundy --example folder -- FOLDER [--jobs N] [--seconds S] [--every N] [--grundy] [--verbose]`
+//! `cargo run --release -p grundy --example folder -- FOLDER [--jobs N] [--seconds S] [--every N] [--grundy] [--misere]
+//! [--verbose]`
 //!
 //! Each game gets one thread, 2 GB and by default 10 s. `--jobs` runs so many games side by side, and `--every N` takes
 //! only every N-th game.
@@ -75,11 +76,11 @@ fn objection(game: &Game, proof: &Proof) -> Option<String> {
     }
 }
 
-fn attempt(path: &Path, options: &ProveOptions, seconds: f64) -> Row {
+fn attempt(path: &Path, settings: &Settings, options: &ProveOptions, seconds: f64) -> Row {
     let started = Instant::now();
     let budget = Budget::default().with_time(Duration::from_secs_f64(seconds)).with_threads(1).with_memory(2 << 30);
-    let proved = Game::open(&path.to_string_lossy(), &Settings::default())
-        .and_then(|game| Ok((game.prove(options, &budget)?, game)));
+    let proved =
+        Game::open(&path.to_string_lossy(), settings).and_then(|game| Ok((game.prove(options, &budget)?, game)));
     let seconds = started.elapsed().as_secs_f64();
     let mut verified_in = 0.0;
     let (fate, note) = match proved {
@@ -130,6 +131,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     }
     let (mut options, seconds, next) = (ProveOptions::default(), number("--seconds", 10.0)?, AtomicUsize::new(0));
     options.goal = if flag("--grundy").is_some() { Goal::Grundy } else { Goal::Outcomes };
+    let settings = Settings { misere: flag("--misere").is_some(), ..Settings::default() };
     let show = |row: &Row| {
         format!(
             "{:?}\t{:.3}\t{}\t{}",
@@ -141,7 +143,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     };
     let work = || {
         let claimed = std::iter::from_fn(|| paths.get(next.fetch_add(1, Ordering::Relaxed)));
-        let rows = claimed.map(|path| attempt(path, &options, seconds));
+        let rows = claimed.map(|path| attempt(path, &settings, &options, seconds));
         rows.inspect(|row| flag("--verbose").into_iter().for_each(|_| eprintln!("{}", show(row)))).collect::<Vec<Row>>()
     };
     let jobs = number("--jobs", 1.0)?.max(1.0) as usize;

@@ -27,8 +27,12 @@ pub const RACERS: usize = 4;
 pub const PATIENCE: u64 = 1000 * MS;
 /// A doubtful automaton with more states is the table learnt by heart.
 pub const PLAUSIBLE_STATES: usize = 1000;
+/// Automata are learnt in the continued fraction of a field whose unit has a larger trace. Their proofs are cheaper there.
+pub const LEARNT_UNIT: i64 = 12;
 /// A union of cones of this size is slow to compile and seldom right, so it waits for the learner.
 pub const DEAR_FORMULA: usize = 1000;
+/// So does a Beatty formula whose numeration has so many digits.
+pub const DEAR_DIGITS: usize = 7;
 /// The least work for such formulas after each table; enough for most of those that are right.
 pub const DEAR_FORMULA_WORK: u64 = 300 * MS;
 /// The work for finding a formula of a proved automaton, which is pleasant to have but proves nothing new.
@@ -131,6 +135,8 @@ pub const FORMULA_SIDES: [u64; 5] = [1500, 80, 28, 11, 7];
 pub const FORMULA_EXAMPLES: usize = 800;
 pub const STRATEGY_SIDES: [u64; 5] = [300, 44, 16, 9, 6];
 pub const STRATEGY_EXAMPLES: usize = 400;
+/// The side of a box that shows whether a slope is rational.
+pub const SLOPE_SIDE: u64 = 4096;
 /// The sides of the box in which one of two, three or four coordinates is fitted to the others.
 pub const GRAPH_SIDES: [u64; 3] = [256, 96, 24];
 /// The terms of each search for a strategy, with the factor on its examples; and its rounds of counterexamples.

@@ -10,8 +10,10 @@ class Machine {
   /** @param {number} index */
   place(index) {
     const { places } = this;
+    const { quotients, recurrence } = this.book;
     while (places.length <= index) {
-      places.push(this.book.recurrence.reduce((sum, c, back) => sum + BigInt(c) * places[places.length - 1 - back], 0n));
+      const factors = quotients.length ? [quotients[(places.length - 1) % quotients.length], 1] : recurrence;
+      places.push(factors.reduce((sum, c, back) => sum + BigInt(c) * places[places.length - 1 - back], 0n));
     }
     return places[index];
   }
@@ -21,12 +23,15 @@ class Machine {
    * @param {bigint} n
    */
   encode(n) {
+    const { quotients } = this.book;
     let length = 0;
     while (this.place(length) <= n) length++;
     /** @type {number[]} */
     const digits = new Array(length);
     for (let index = length - 1; index >= 0; index--) {
-      digits[index] = Number(n / this.places[index]);
+      // In a continued fraction, each place of the period has its own digits.
+      const before = quotients.slice(0, index % quotients.length).reduce((sum, own) => sum + own, 0);
+      digits[index] = n < this.places[index] ? 0 : before + Number(n / this.places[index]);
       n %= this.places[index];
     }
     return digits;
@@ -80,7 +85,7 @@ class Machine {
     let node = 1;
     for (const { place, track, digits, nodes: after } of steps) {
       const digit = digits.find((digit) => after.has(next[node * base + digit])) ?? 0;
-      values[track] += BigInt(digit) * this.place(place);
+      values[track] += BigInt(this.book.counts[digit]) * this.place(place);
       node = next[node * base + digit];
     }
     return new Map(tracks.map((track, index) => [track, values[index]]));

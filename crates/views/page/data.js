@@ -13,6 +13,8 @@
 /**
  * @typedef {object} Playbook
  * @property {number[]} recurrence
+ * @property {number[]} quotients The period of a continued fraction, which then stands in for the recurrence.
+ * @property {number[]} counts How many times its place value each digit stands for.
  * @property {number[]} initial
  * @property {number} digits
  * @property {number[]} from

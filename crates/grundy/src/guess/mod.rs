@@ -29,8 +29,9 @@ mod ladder;
 mod numerations;
 mod periodic;
 mod pieces;
+pub mod rays;
 
 pub use examples::{Examples, View};
 pub use graphs::{graphs, planes_through};
 pub use guesser::{Guess, Guesser};
-pub use numerations::numerations;
+pub use numerations::{numerations, sloped_numerations};

@@ -6,11 +6,13 @@
 
 use grundy_automata::Numeration;
 use grundy_rules::ir::{Binary, Node, Range, Term};
-use grundy_rules::{Game, Int};
+use grundy_rules::{Game, Int, Surd};
 
 use super::periodic::self_matches;
+use super::rays::rays;
 use crate::table::Sample;
 use crate::trees::rule_trees;
+use crate::tuning;
 
 pub fn numerations(game: &Game, sample: &Sample) -> Vec<Numeration> {
     let mut all: Vec<Numeration> = [Numeration::base(2), Numeration::ostrowski(5)].into_iter().flatten().collect();
@@ -20,6 +22,45 @@ pub fn numerations(game: &Game, sample: &Sample) -> Vec<Numeration> {
     }
     all.extend(scaling(game, sample).and_then(Numeration::base));
     all
+}
+
+/// The numerations that suit the slopes of a level's lines, if one is irrational. An automatic set that stays near a line
+/// has its slope in the field of the numeration, so no others need be tried.
+pub fn sloped_numerations(sample: &Sample) -> Vec<Numeration> {
+    let polynomials = rays(sample).into_iter().filter_map(|ray| ray.polynomial());
+    let mut found = Vec::new();
+    for polynomial in
+        polynomials.flat_map(|own| [own.iter().rev().map(|c| c * own[own.len() - 1].signum()).collect(), own])
+    {
+        let (pisot, field) = match polynomial[..] {
+            [a, b, c] => {
+                let root = u32::try_from(b * b - 4 * a * c).map_or(0, |square| Surd::sqrt(square).radicand);
+                let is_pisot = a == 1 && c.abs() > 1 && 1 + b + c < 0 && 1 - b + c > 0 && root > 0;
+                (is_pisot.then(|| vec![-b, -c]), Numeration::of_field(root, tuning::LEARNT_UNIT).filter(|_| root > 0))
+            }
+            [1, b, c, d] if b < 0 && c.abs() < 1 - b && d.abs() < -b.min(-2) => (Some(vec![-b, -c, -d]), None),
+            _ => (None, None),
+        };
+        for numeration in pisot.and_then(|own| standard(&own)).into_iter().chain(field) {
+            if !found.contains(&numeration) {
+                found.push(numeration);
+            }
+        }
+    }
+    found
+}
+
+/// The numeration of a recurrence in which each of the first place values is the least that the others cannot write.
+fn standard(recurrence: &[i64]) -> Option<Numeration> {
+    let (mut initial, extra) = (vec![1], i64::from(recurrence.last() > Some(&0)));
+    while initial.len() < recurrence.len() {
+        initial.push(following(recurrence, &initial) + extra);
+    }
+    Numeration::new(recurrence, &initial)
+}
+
+fn following(recurrence: &[i64], chain: &[i64]) -> i64 {
+    chain.iter().rev().zip(recurrence).map(|(term, c)| term * c).sum()
 }
 
 /// The constants that the rules multiply or divide by, each reduced to its least root.
@@ -124,15 +165,13 @@ fn recurrences() -> Vec<Vec<i64>> {
 /// The numerations whose recurrence the last of the terms follow.
 fn numerations_of(terms: &[u64]) -> Vec<Numeration> {
     let terms: Vec<i64> = terms.iter().map(|&term| term as i64).collect();
-    let next =
-        |recurrence: &[i64], chain: &[i64]| chain.iter().rev().zip(recurrence).map(|(term, c)| term * c).sum::<i64>();
     // The longest chain among the terms that follows the recurrence, with others allowed in between its seeds.
     let chain = |recurrence: &Vec<i64>| {
         let seeds = (0..terms.len()).flat_map(|start| (1..=3).map(move |stride| (start, stride)));
         let grow = |(start, stride): (usize, usize)| {
             let mut chain: Vec<i64> = terms[start..].iter().step_by(stride).take(recurrence.len()).copied().collect();
-            while chain.len() >= recurrence.len() && terms.binary_search(&next(recurrence, &chain)).is_ok() {
-                chain.push(next(recurrence, &chain));
+            while chain.len() >= recurrence.len() && terms.binary_search(&following(recurrence, &chain)).is_ok() {
+                chain.push(following(recurrence, &chain));
             }
             chain
         };
@@ -153,16 +192,10 @@ fn numerations_of(terms: &[u64]) -> Vec<Numeration> {
     else {
         return Vec::new();
     };
-    let standard = match recurrence[..] {
+    let usual = match recurrence[..] {
         [radix] => (2..=radix).find(|root| root.pow(radix.ilog(*root)) == radix).and_then(Numeration::base),
         [trace, sign @ (1 | -1)] => format!("sqrt({})", trace * trace + 4 * sign).parse().ok(),
-        _ => {
-            let mut initial = vec![1];
-            while initial.len() < recurrence.len() {
-                initial.push(next(&recurrence, &initial) + 1);
-            }
-            Numeration::new(&recurrence, &initial)
-        }
+        _ => standard(&recurrence),
     };
     // The terms themselves may be the place values; zero coefficients let the recurrence start late.
     let late = terms
@@ -172,5 +205,5 @@ fn numerations_of(terms: &[u64]) -> Vec<Numeration> {
     let own = late.and_then(|late| {
         Numeration::new(&[recurrence.clone(), vec![0; late]].concat(), &terms[..late + recurrence.len()])
     });
-    own.or(standard).into_iter().collect()
+    own.or(usual).into_iter().collect()
 }

@@ -2,7 +2,7 @@
 
 use grundy_automata::{Formula, Linear, Var};
 use grundy_rules::Int;
-use grundy_rules::ir::{Binary, Term, Unary};
+use grundy_rules::ir::{Binary, Compare, Cond, Term, Unary};
 
 /// Wherever some values of `hidden` satisfy all of `given`, the term is `value`. Where no case applies it is undefined.
 #[derive(Clone, Debug, Default)]
@@ -91,4 +91,30 @@ pub fn with_counts_modulo(term: &Term, modulus: u32) -> Option<Term> {
         Term::If(test, a, b) => both(a, b).map(|(a, b)| Term::choice((**test).clone(), a, b)),
         _ => None,
     }
+}
+
+/// `term op mask` with the operator applied only to a short remainder, which any numeration can follow. Above its last
+/// digit the mask is all zeros or all ones, which keep, clear or flip the higher bits.
+pub fn by_low_bits(op: Binary, term: &Term, mask: &Int) -> Option<Term> {
+    let mask = mask.to_i64().filter(|mask| (-UNROLL..UNROLL).contains(mask))?;
+    let low =
+        Term::binary(Binary::Mod, term.clone(), Term::number((mask.max(!mask) as u64 + 1).next_power_of_two().max(2)));
+    let factor = match (op, mask < 0) {
+        (Binary::And, false) | (Binary::Or, true) => 0,
+        (Binary::Xor, true) => -1,
+        _ => 1,
+    };
+    let high = Term::binary(Binary::Mul, Term::number(factor), Term::binary(Binary::Sub, term.clone(), low.clone()));
+    let low = Term::Binary(op, Box::new(low), Box::new(Term::number(mask)));
+    Some(if factor == 0 { low } else { Term::binary(Binary::Add, high, low) })
+}
+
+/// `min(valuation(term, base), top)` by residues, if their moduli are small.
+pub fn valuation_up_to(term: &Term, base: i64, top: u32) -> Option<Term> {
+    base.checked_pow(top).filter(|&modulus| base >= 2 && modulus <= UNROLL)?;
+    let is_zero = |term: Term| Cond::compare(Compare::Eq, term, Term::number(0));
+    let divides = |power: u32| is_zero(Term::binary(Binary::Mod, term.clone(), Term::number(base.pow(power))));
+    let count =
+        (1..=top).fold(Term::number(0), |fewer, power| Term::choice(divides(power), Term::number(power), fewer));
+    Some(Term::choice(is_zero(term.clone()), Term::number(0), count))
 }

@@ -2,7 +2,8 @@
 //!
 //! Let `β² = tβ + s` be the unit that the numeration is built on. Appending a zero digit multiplies by `β` up to an
 //! error that the greedy digits confine to an interval of length 1, so for `n >= 1`, `floor(nβ)` is `shift(n - 1) + t`
-//! if `s = 1`, and `shift(n) - 1` if `s = -1`. Every other multiple of the field's root is rational in that.
+//! if `s = 1`, and `shift(n) - 1` if `s = -1`. If `β` is the numeration's continued fraction, it is `shift(n - 1)`. Every
+//! other multiple of the field's root is rational in that.
 
 use std::sync::Arc;
 
@@ -84,20 +85,20 @@ impl Translator<'_> {
                 cases.extend(self.divide(case, &denominator, false, false));
                 continue;
             }
-            // sqrt(radicand) = (2β - t) / m, because t² + 4s = m² radicand.
-            let in_field = |(trace, sign): (i64, i64)| {
-                let square = (trace * trace + 4 * sign) as u64;
-                Some((trace, sign, (square / radicand).isqrt())).filter(|(_, _, m)| m * m * radicand == square)
+            // sqrt(radicand) = (2aβ - t) / m, because t² + 4as = m² radicand.
+            let in_field = |[lead, trace, sign]: [i64; 3]| {
+                let square = (trace * trace + 4 * lead * sign) as u64;
+                Some((lead, trace, (square / radicand).isqrt())).filter(|(_, _, m)| m * m * radicand == square)
             };
-            let (trace, sign, m) = self.arithmetic.numeration.unit().and_then(in_field).ok_or_else(|| {
+            let (lead, trace, m) = self.arithmetic.numeration.irrational().and_then(in_field).ok_or_else(|| {
                 Obstacle::Unsupported(match Numeration::ostrowski(radicand) {
                     Some(_) => "`phi` or `sqrt` outside its own Ostrowski numeration",
                     None => "a square root whose numeration needs more than the limit of 250 digits",
                 })
             })?;
             let ([rest, multiple], denominator) =
-                lowest_terms([case.value.clone() * m - root.clone() * trace, root * 2], denominator * m);
-            let beatty = self.beatty(trace, sign)?;
+                lowest_terms([case.value.clone() * m - root.clone() * trace, root * (2 * lead)], denominator * m);
+            let beatty = self.beatty()?;
             for (case, negative) in Self::by_sign(vec![case.valued(multiple)], false, 0) {
                 let ((case, n), floor) = (self.on_track(case), self.fresh());
                 let case = case.hiding(floor).given(Formula::Apply(beatty.clone(), vec![n, floor]));
@@ -114,9 +115,13 @@ impl Translator<'_> {
     }
 
     /// The pairs `(n, floor(nβ))`.
-    fn beatty(&self, trace: i64, sign: i64) -> Result<Arc<Relation>> {
+    fn beatty(&self) -> Result<Arc<Relation>> {
         let [n, floor, before, after] = [0, 1, 2, 3].map(Linear::var);
-        let (back, offset) = if sign == 1 { (1, trace) } else { (0, -1) };
+        let (back, offset) = match self.arithmetic.numeration.unit() {
+            Some((trace, 1)) => (1, trace),
+            Some(_) => (0, -1),
+            None => (1, 0),
+        };
         let positive = Formula::all([
             Formula::less(Linear::default(), n.clone()),
             Formula::equal(n.clone(), before + back),

@@ -8,7 +8,9 @@ use grundy_rules::ir::{Binary, Measure, Term, Unary};
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::case::{Case, Counter, MOST_CASES, UNROLL, is_count, remainder, with_counts_modulo};
+use super::case::{
+    Case, Counter, MOST_CASES, UNROLL, by_low_bits, is_count, remainder, valuation_up_to, with_counts_modulo,
+};
 use super::limits::{Obstacle, Result};
 use super::translator::{Mode, Translator};
 
@@ -184,7 +186,12 @@ impl Translator<'_> {
     /// A negative operand is the complement of a natural one, as in two's complement.
     fn bitwise(&mut self, op: Binary, a: &Term, b: &Term) -> Result<Vec<Case>> {
         if self.arithmetic.numeration.radix() != Some(2) {
-            return Err(Obstacle::Unsupported("a bitwise operator outside base 2"));
+            let split = [(a, b), (b, a)].into_iter().find_map(|(own, mask)| by_low_bits(op, own, mask.constant()?));
+            let is_few = |own: &Term| own.constant().is_none() && self.bounds.term(own).members(UNROLL).is_some();
+            return match split.filter(|_| !is_few(a) && !is_few(b)) {
+                Some(split) => self.term(&split),
+                None => Err(Obstacle::Unsupported("a bitwise operator outside base 2")),
+            };
         }
         let bit = |x: bool, y: bool| match op {
             Binary::And => x && y,
@@ -223,7 +230,9 @@ impl Translator<'_> {
         let Some(wrap) =
             wrap.filter(|wrap| base.is_some() && base == self.arithmetic.numeration.radix() && wrap.0 <= 300)
         else {
-            return self.term(count);
+            let saturated = wrap.filter(|wrap| trailing_zeros && wrap.1 > 0).zip(base);
+            let by_residues = saturated.and_then(|(wrap, base)| valuation_up_to(inner, base, wrap.1));
+            return self.term(by_residues.as_ref().unwrap_or(count));
         };
         let mut cases = Vec::new();
         for (case, _) in self.signed(inner, 0)? {

@@ -88,7 +88,7 @@ impl WellFounded {
 
         let (open, instances) = (compiled(translator.is_open()?)?, translator.instances()?);
         let target = level.map_or(Target::Value(&own, value), |level| Target::Level(&own, level));
-        let (mut has_move, mut arrivals) = (None, Vec::new());
+        let (mut has_move, mut staying, mut owing) = (None, Formula::Const(false), Formula::Const(false));
         for obligation in obligations(level, self.game.misere) {
             if has_move.is_none() && obligation.truth(Fact::HasMove).is_some() {
                 let moves = instances.iter().map(|instance| instance.reaches(translator.is_legal(instance)));
@@ -107,23 +107,33 @@ impl WellFounded {
                 };
                 Some(if truth { formula } else { !formula })
             };
-            let mut suspects = compiled(Formula::all(obligation.never.iter().filter_map(literal)))?;
-            // `Arrives` is a disjunction over the rules, whose automaton can be far larger than those of its parts.
-            let arrives = obligation.truth(Fact::Arrives);
-            for (index, instance) in instances.iter().enumerate().filter(|_| arrives.is_some()) {
-                if index == arrivals.len() {
-                    let reaches = compiled(instance.reaches(translator.lands(instance, target)?))?;
-                    arrivals.push(compiled(Formula::all([open.clone(), reaches]))?);
-                }
-                match arrives {
-                    Some(true) => refuse(arithmetic, [suspects.clone(), arrivals[index].clone()])?,
-                    _ => suspects = compiled(Formula::all([suspects, !arrivals[index].clone()]))?,
-                }
-            }
-            if arrives != Some(true) {
-                refuse(arithmetic, [suspects])?;
+            let suspects = compiled(Formula::all(obligation.never.iter().filter_map(literal)))?;
+            match obligation.truth(Fact::Arrives) {
+                Some(true) => staying = suspects,
+                Some(false) => owing = suspects,
+                None => refuse(arithmetic, [suspects])?,
             }
         }
+        // Antichains explore only the tuples that are still in question.
+        let is_narrowed = arithmetic.numeration.radix().is_none() && level.is_some();
+        if is_narrowed
+            && let Some(sorted) =
+                first_of_orbits(&self.game, [&here(&own), &open, &owing, &translator.is_position()], arithmetic)?
+        {
+            staying = compiled(Formula::all([staying, sorted.clone()]))?;
+            owing = compiled(Formula::all([owing, sorted]))?;
+        }
+        // `Arrives` is a disjunction over the rules, whose automaton can be far larger than those of its parts.
+        for instance in &instances {
+            let wanted =
+                if is_narrowed { Formula::any([staying.clone(), owing.clone()]) } else { Formula::Const(true) };
+            let reaches =
+                compiled(Formula::all([compiled(wanted)?, instance.reaches(translator.lands(instance, target)?)]))?;
+            let arrives = compiled(Formula::all([open.clone(), reaches]))?;
+            refuse(arithmetic, [staying.clone(), arrives.clone()])?;
+            owing = compiled(Formula::all([owing, !arrives]))?;
+        }
+        refuse(arithmetic, [owing])?;
         let automata = Automata {
             numeration: arithmetic.numeration.clone(),
             positions: translator.positions,
@@ -136,7 +146,22 @@ impl WellFounded {
     }
 }
 
-/// The proof does not use `symmetric`, but a game that contradicts its own declaration is bad input.
+/// That the coordinates of each symmetric group ascend, if the sets are as symmetric as the rules. An obligation that fails
+/// then fails at such a tuple.
+fn first_of_orbits(game: &Game, sets: [&Formula; 4], arithmetic: &Arithmetic) -> Result<Option<Formula>> {
+    let (vars, swaps) = (coordinates(game), game.swaps());
+    for (set, &(i, j)) in sets.iter().flat_map(|set| swaps.iter().map(move |swap| (*set, swap))) {
+        let other =
+            |var: Var| [(i, j), (j, i)].iter().find(|pair| vars[pair.0] == var).map_or(var, |pair| vars[pair.1]);
+        if arithmetic.satisfiable(&Formula::all([set.clone(), !set.map(&mut Linear::clone, &other)]))? {
+            return Ok(None);
+        }
+    }
+    let ascends = |&(i, j): &(usize, usize)| Formula::at_most(Linear::var(vars[i]), Linear::var(vars[j]));
+    Ok((!swaps.is_empty()).then(|| Formula::all(swaps.iter().map(ascends))))
+}
+
+/// A game that contradicts its own declaration of `symmetric` is bad input.
 fn require_symmetry(game: &Game, translator: &mut Translator) -> Result<()> {
     let vars = coordinates(game);
     if game.symmetric.is_empty() {

@@ -40,6 +40,8 @@ pub enum Hindrance {
     Rules(&'static str),
     /// The same in the claim or query.
     Question(&'static str),
+    /// The claim needs two numerations at once.
+    Mixed(String, String),
     /// The theorems that were found leave the question open.
     Unsettled,
     LeavesRegion,
@@ -93,6 +95,11 @@ impl fmt::Display for Setback {
             Hindrance::Limit(limit) => limit.fmt(f),
             Hindrance::Rules(what) => write!(f, "the rules use {what}, which automata cannot follow"),
             Hindrance::Question(what) => write!(f, "the formula uses {what}, which automata cannot follow"),
+            Hindrance::Mixed(one, other) => write!(
+                f,
+                "the formula needs both {one} and {other}; no automaton follows both (Cobham), and no method decides \
+                 all such formulas (Villemaire)"
+            ),
             Hindrance::Unsettled => f.write_str("the theorems that were found do not settle it"),
             Hindrance::LeavesRegion => f.write_str("play can leave the region"),
             Hindrance::NoRanking => f.write_str("no ranking was found that shows that play always ends"),

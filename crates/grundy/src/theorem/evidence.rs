@@ -86,5 +86,8 @@ pub fn spaced<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
 }
 
 pub fn numeration_text(numeration: &Numeration) -> String {
-    format!("{} from {}", spaced(numeration.recurrence()), spaced(numeration.initial()))
+    match numeration.quotients() {
+        [] => format!("{} from {}", spaced(numeration.recurrence()), spaced(numeration.initial())),
+        period => format!("fraction {}", spaced(period)),
+    }
 }

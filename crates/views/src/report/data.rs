@@ -45,6 +45,8 @@ fn playbook(book: &Playbook) -> Value {
     json!({
         "recurrence": book.numeration.recurrence(),
         "initial": book.numeration.initial(),
+        "quotients": book.numeration.quotients(),
+        "counts": Vec::from_iter((0..book.numeration.digits()).map(|digit| book.numeration.count(digit as u8))),
         "digits": book.numeration.digits(),
         "from": book.from,
         "aim": book.aim,

@@ -16,7 +16,7 @@ type Edges = BTreeMap<(usize, usize), Vec<String>>;
 /// HTML, or `None` if the automaton is too large to be read.
 pub fn show(relation: &Relation, numeration: &Numeration) -> Option<String> {
     let letters = numeration.digits().checked_pow(relation.vars().len() as u32)?;
-    if relation.states() > MOST_TABULATED || letters > MOST_LETTERS {
+    if relation.states() > MOST_TABULATED || letters > MOST_LETTERS || !numeration.quotients().is_empty() {
         return None;
     }
     let (states, mut edges) = (relation.transitions(), Edges::new());

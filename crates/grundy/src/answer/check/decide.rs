@@ -25,7 +25,11 @@ pub fn decide(study: &mut Study, statement: &Statement, budget: &Budget) -> Resu
         None => None,
     };
     let settled = with_theorems(study, statement, budget, |translator| counterexample(statement, translator))?;
-    let blame = |setback| obstacle(&study.game, statement).map_or(setback, |what| Hindrance::Question(what).into());
+    let blame = |setback| match (obstacle(&study.game, statement), &needed_numerations(trees(statement))[..]) {
+        (None, _) => setback,
+        (Some(_), [one, other, ..]) => Hindrance::Mixed(one.to_string(), other.to_string()).into(),
+        (Some(what), _) => Hindrance::Question(what).into(),
+    };
     // Where only algebra could follow the claim, its setback is the one to tell.
     let is_beyond = |own: &Setback| matches!(own.cause, Hindrance::Rules(_) | Hindrance::Question(_));
     let nearest = |own: Setback| by_algebra.filter(|_| is_beyond(&own)).unwrap_or(own);

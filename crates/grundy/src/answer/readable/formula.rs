@@ -11,6 +11,7 @@ use super::examples::{Labelled, grammar, integers};
 use super::lemma::{self, Lemma};
 use crate::formula::{ClosedForm, claim_of, is_linear};
 use crate::guess::graphs;
+use crate::guess::rays::rays;
 use crate::search::Study;
 use crate::table::Sample;
 use crate::theorem::Theorem;
@@ -120,8 +121,19 @@ pub fn shorter(study: &mut Study, theorem: &Theorem, level: Option<u64>, budget:
     }
     // Where sums and residues are enough, digits are worth the reader's trouble only if they save many words.
     let most = if is_plain { fewest(&best).saturating_sub(1) * 3 / 4 } else { fewest(&best) * 5 / 6 };
-    let is_worth = fewest(&best) > tuning::SHORT_TOKENS && !(is_plain && full.digits == Digits::Other);
+    // A line of irrational slope has no formula in sums and residues.
+    let is_hopeless =
+        || level.is_some() && full.digits == Digits::Other && known.is_none() && is_sloped(theorem, level, budget);
+    let is_worth =
+        !is_hopeless() && fewest(&best) > tuning::SHORT_TOKENS && !(is_plain && full.digits == Digits::Other);
     is_worth.then(|| search(full, most).run(study, work, budget)).flatten().or(best)
+}
+
+fn is_sloped(theorem: &Theorem, level: Option<u64>, budget: &Budget) -> bool {
+    let is_unusual = theorem.automata().is_some_and(|own| own.numeration.radix().is_none());
+    is_unusual
+        && Sample::take(theorem.game(), level, tuning::SLOPE_SIDE, &budget.with_work(tuning::FIRST_TEST))
+            .is_ok_and(|sample| rays(&sample).iter().any(|ray| ray.polynomial().is_none_or(|own| own.len() > 2)))
 }
 
 /// A formula of fewer `tokens` that gives one coordinate from the others.

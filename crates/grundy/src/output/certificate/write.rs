@@ -137,17 +137,22 @@ fn by_automata(numeration: &Numeration) -> String {
 
 #[derive(Default)]
 struct Draft {
-    /// Whether it needs more than version 1 of the format, which earlier releases can verify too.
-    is_new: bool,
+    /// The least version of the format that holds it, so that earlier releases can verify it if they know enough.
+    version: u32,
     theorems: Vec<String>,
     claims: String,
 }
 
 impl Draft {
+    fn needs(&mut self, version: u32, is_needed: bool) {
+        self.version = self.version.max(if is_needed { version } else { 1 });
+    }
+
     /// The theorem's number; equal theorems are written once.
     fn theorem(&mut self, theorem: &Theorem) -> usize {
         let text = theorem.certificate();
-        self.is_new |= theorem.algebra().is_some() || theorem.automata().is_some_and(|own| own.classes.is_some());
+        self.needs(2, theorem.algebra().is_some() || theorem.automata().is_some_and(|own| own.classes.is_some()));
+        self.needs(3, theorem.automata().is_some_and(|own| !own.numeration.quotients().is_empty()));
         1 + self.theorems.iter().position(|known| *known == text).unwrap_or_else(|| {
             self.theorems.push(text);
             self.theorems.len() - 1
@@ -156,7 +161,8 @@ impl Draft {
 
     /// What follows `by`, and the theorems that it uses.
     fn method(&mut self, reasoning: &Reasoning) -> (String, Vec<Arc<Theorem>>) {
-        self.is_new |= matches!(reasoning, Reasoning::Algebra(..));
+        self.needs(2, matches!(reasoning, Reasoning::Algebra(..)));
+        self.needs(3, matches!(reasoning, Reasoning::Automata(numeration, _) if !numeration.quotients().is_empty()));
         match reasoning {
             Reasoning::Automata(numeration, theorem) => (by_automata(numeration), theorem.iter().cloned().collect()),
             Reasoning::Algebra(theorem, steps) => (format!("algebra\n{steps}"), theorem.iter().cloned().collect()),
@@ -171,7 +177,7 @@ impl Draft {
     }
 
     fn claim(&mut self, label: &str, formula: &str, fails: Option<&[(String, Int)]>, method: &str, using: &[usize]) {
-        self.is_new |= ["median(", "can_move("].iter().any(|call| formula.contains(call));
+        self.needs(2, ["median(", "can_move("].iter().any(|call| formula.contains(call)));
         let label = label.replace(char::is_control, " ");
         let verdict = fails.map_or("holds".to_owned(), |values| {
             values.iter().fold("fails".to_owned(), |line, (_, value)| format!("{line} {value}"))
@@ -180,14 +186,10 @@ impl Draft {
         self.claims.extend(using.iter().map(|number| format!("using {number}\n")));
     }
 
-    fn finish(self, game: &Game) -> String {
+    fn finish(mut self, game: &Game) -> String {
         let play = if game.is_misere() { "misere" } else { "normal" };
-        let version = if self.is_new || game.given().is_some() || game.rules().irregularity().is_some() {
-            grundy_checker::VERSION
-        } else {
-            1
-        };
-        let mut text = format!("grundy certificate {version}\nplay {play}\n");
+        self.needs(2, game.given().is_some() || game.rules().irregularity().is_some());
+        let mut text = format!("grundy certificate {}\nplay {play}\n", self.version);
         let is_set = |(name, _): &(String, String)| game.rules().settings.set.iter().any(|(set, _)| set == name);
         text.extend(game.params().into_iter().filter(is_set).map(|(name, value)| format!("set {name} = {value}\n")));
         if let Some((params, given)) = game.given() {

@@ -22,6 +22,8 @@ struct ByAutomaton<'a> {
     lanes: Vec<Lane>,
     /// The side of the last table.
     side: u64,
+    /// The numerations that its slopes suggested.
+    sloped: Vec<Numeration>,
 }
 
 /// One numeration's part in the race.
@@ -36,6 +38,8 @@ struct Lane {
     states: usize,
     /// Whether the guess is small for its sample, or has come up twice.
     is_likely: bool,
+    /// Whether the table's slopes speak for the numeration.
+    is_expected: bool,
     /// How many different guesses have outgrown their limit.
     strikes: usize,
     /// The work of its attempts.
@@ -44,7 +48,7 @@ struct Lane {
 
 pub fn start<'a>(task: &'a Task<'a>) -> Option<Box<dyn ProofMethod + 'a>> {
     task.founded?;
-    Some(Box::new(ByAutomaton { task, lanes: Vec::new(), side: 0 }))
+    Some(Box::new(ByAutomaton { task, lanes: Vec::new(), side: 0, sloped: Vec::new() }))
 }
 
 impl ProofMethod for ByAutomaton<'_> {
@@ -80,14 +84,14 @@ impl ProofMethod for ByAutomaton<'_> {
         ))
     }
 
-    /// With one numeration in the race, only its whole digits count.
+    /// With few numerations in the race, only their whole digits count.
     fn side(&self, proposed: u64) -> Option<u64> {
-        let places = if let ([only], 4097..) = (&self.lanes[..], proposed) {
-            only.numeration.small_places()
-        } else {
-            Vec::new()
-        };
-        Some(places.into_iter().rfind(|&place| place <= proposed + proposed / 4).unwrap_or(proposed))
+        let leader =
+            self.lanes.iter().min_by_key(|lane| lane.states).filter(|_| self.lanes.len() <= 2 && proposed > 4096);
+        let mut places = leader.map_or(Vec::new(), |lane| lane.numeration.small_places());
+        places.retain(|&place| place > self.side);
+        let fitting = places.iter().rfind(|&&place| place <= proposed + proposed / 4);
+        Some(fitting.or(places.first()).copied().unwrap_or(proposed))
     }
 }
 
@@ -95,7 +99,11 @@ impl ByAutomaton<'_> {
     /// Gives a lane to each numeration that is required, or else that the lower levels, the rules or the table suggest.
     fn enter(&mut self, sample: &Sample, names: &mut Vec<String>) {
         let lower = self.task.lower.and_then(|lower| lower.automata()).map(|lower| lower.numeration.clone());
-        let suggested = || lower.into_iter().chain(guess::numerations(self.task.game, sample)).collect();
+        let sloped = self.task.level.map_or(Vec::new(), |_| guess::sloped_numerations(sample));
+        // Slopes that two tables agree on rule out the other numerations.
+        let is_steady = !sloped.is_empty() && sloped == std::mem::replace(&mut self.sloped, sloped.clone());
+        let others = || if is_steady { Vec::new() } else { guess::numerations(self.task.game, sample) };
+        let suggested = || [Vec::from_iter(lower), sloped.clone(), others()].concat();
         // The nim-sum of large values is automatic only in base 2.
         let is_large = |point: &[u64]| point[sample.width - 1] >= SMALL_VALUES;
         let needs_bits = self.task.game.splits() && sample.points().any(is_large);
@@ -103,9 +111,12 @@ impl ByAutomaton<'_> {
         if let Some(only) = required.as_ref().filter(|_| needs_bits) {
             self.lanes.retain(|lane| lane.numeration == *only);
         }
-        for numeration in required.map_or_else(suggested, |only| vec![only]) {
+        let numerations = required.map_or_else(suggested, |only| vec![only]);
+        self.lanes
+            .retain(|lane| !is_steady || lane.is_likely && lane.is_pending() || numerations.contains(&lane.numeration));
+        for numeration in numerations {
             if self.lanes.iter().all(|lane| lane.numeration != numeration) {
-                names.push(numeration.to_string());
+                names.extend(Some(numeration.to_string()).filter(|name| !names.contains(name)));
                 self.lanes.push(Lane {
                     numeration,
                     length: 0,
@@ -115,9 +126,11 @@ impl ByAutomaton<'_> {
                     is_likely: false,
                     strikes: 0,
                     spent: 0,
+                    is_expected: false,
                 });
             }
         }
+        self.lanes.iter_mut().for_each(|lane| lane.is_expected = is_steady && sloped.contains(&lane.numeration));
     }
 
     /// Shares the work among the guesses that are still open, each with all the memory. Likely ones come first, and alone.
@@ -151,14 +164,18 @@ impl Lane {
         let states = learnt.iter().flatten().map(|hypothesis| hypothesis.relation.states()).next();
         tracing::debug!(states, "learnt from {length} digits in {}", self.numeration);
         let (hypothesis, states, points) = (learnt.ok()??, states?, sample.points().len());
-        let first =
-            tuning::FIRST_NODES.max(hypothesis.relation.nodes() * 40) << hypothesis.slack.saturating_sub(2).min(4);
+        let slack = hypothesis.slack + 2 * usize::from(self.is_expected);
+        let first = tuning::FIRST_NODES.max(hypothesis.relation.nodes() * 40) << slack.saturating_sub(2).min(4);
+        // In the right numeration, a guess whose size has nearly settled deserves all the room that it needs.
+        let first = if self.is_expected && 100 * states <= 102 * self.states { room } else { first };
         let is_growing = 4 * states > 5 * std::mem::replace(&mut self.states, states) && states > 200;
-        let is_doubtful = hypothesis.slack < 2 + self.strikes || states > 10 + points / 2 || is_growing;
+        let is_doubtful = slack < 2 + self.strikes || states > 10 + points / 2 || is_growing;
         self.guess = Some(Candidate::Automaton(Arc::new(hypothesis.relation)));
         let again = previous == self.guess;
-        (self.nodes, self.is_likely) =
-            (if again { self.nodes } else { first }, again || !is_doubtful && 20 * states < points);
+        (self.nodes, self.is_likely) = (
+            if again && (self.nodes == 0 || !self.is_expected) { self.nodes } else { first },
+            again || !is_doubtful && 20 * states < points,
+        );
         // A doubtful guess must come up twice.
         if is_doubtful && !again {
             return None;

@@ -5,11 +5,13 @@
 
 use std::sync::Arc;
 
+use grundy_rules::ir::Node;
 use grundy_rules::{Budget, Result};
 use rustc_hash::FxHashMap;
 
 use crate::formula::ClosedForm;
 use crate::guess::{Guess, Guesser};
+use crate::logic::needed_numerations;
 use crate::search::method::{ProofMethod, Round, Shared, Task, Turn};
 use crate::tuning;
 
@@ -41,7 +43,11 @@ impl ProofMethod for ByFormula<'_> {
                 tracing::debug!(total = before, "guessed {} formulas", guesses.len());
                 let is_steady = |guess: &&Guess| self.limits.get(&guess.form).is_some_and(|&nodes| nodes > 0);
                 shared.tried.guess = guesses.iter().find(is_steady).map(|guess| guess.form.clone());
-                self.dear = guesses.extract_if(.., |guess| guess.is_dear).collect();
+                let needs_many_digits = |guess: &Guess| {
+                    let numerations = needed_numerations([Node::Cond(&guess.form.claim)]);
+                    numerations.iter().any(|own| own.radix().is_none() && own.digits() >= tuning::DEAR_DIGITS)
+                };
+                self.dear = guesses.extract_if(.., |guess| guess.is_dear || needs_many_digits(guess)).collect();
                 (guesses, budget.clone())
             }
         };

@@ -15,6 +15,7 @@ methods! {
     by_folds,
     by_period,
     by_formula,
+    by_projection,
     by_automaton,
     by_classes,
 }

@@ -1,23 +1,31 @@
-//! Positional numerations whose place values obey a linear recurrence.
+//! Positional numerations whose place values obey a linear recurrence, or come from a periodic continued fraction.
 //!
-//! A number's digits are the greedy ones. Base k, Zeckendorf and Tribonacci are of this kind. So, in effect, is the
+//! A number's digits are the greedy ones. Base k, Zeckendorf and Tribonacci have recurrences. So, in effect, has the
 //! Ostrowski numeration of any quadratic irrational: it recognises the same sets as the recurrence of the
-//! fundamental unit of its field. Addition is automatic when the recurrence is Pisot (Frougny); if it is not,
-//! constructions outgrow their limits, but are never wrong.
+//! fundamental unit of its field. Where that unit is large, the continued fraction needs far fewer digits. Addition is
+//! automatic when the recurrence is Pisot (Frougny); if it is not, constructions outgrow their limits, but are never
+//! wrong.
 
-use std::fmt;
+mod fraction;
+mod names;
+
 use std::ops::SubAssign;
 use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
+pub(crate) use self::fraction::Fraction;
 use crate::{Limits, Relation};
+
+/// Beyond this trace, a unit has too many digits to be quicker than its continued fraction.
+const LARGEST_UNIT: i64 = 48;
 
 /// The longest recurrence.
 pub(crate) const ORDER: usize = 6;
 
-/// What some leading digits are worth if 0, 1, 2, … more digits follow. Later entries follow by the recurrence.
+/// What some leading digits are worth if 0, 1, 2, … more digits follow. Later entries follow by the recurrence. A
+/// continued fraction has a [layout of its own](fraction).
 pub(crate) type Worth = [i64; ORDER];
 
 /// A way to write the natural numbers in digits.
@@ -25,6 +33,8 @@ pub(crate) type Worth = [i64; ORDER];
 pub struct Numeration {
     recurrence: Vec<i64>,
     initial: Vec<i64>,
+    /// If present, the recurrence is empty.
+    fraction: Option<Arc<Fraction>>,
     digits: usize,
     /// The greedy digit strings, on track 0.
     greedy: Arc<Relation>,
@@ -34,7 +44,7 @@ pub struct Numeration {
 
 impl PartialEq for Numeration {
     fn eq(&self, other: &Numeration) -> bool {
-        (&self.recurrence, &self.initial) == (&other.recurrence, &other.initial)
+        (&self.recurrence, &self.initial, self.quotients()) == (&other.recurrence, &other.initial, other.quotients())
     }
 }
 
@@ -61,6 +71,7 @@ impl Numeration {
         let mut numeration = Numeration {
             recurrence,
             initial,
+            fraction: None,
             digits: 0,
             greedy: Arc::new(Relation::constant(true)),
             kept: Arc::default(),
@@ -68,6 +79,20 @@ impl Numeration {
         numeration.digits = (2..=250).find(|&digits| numeration.digits_suffice(digits))?;
         numeration.greedy = Arc::new(numeration.greedy_strings()?);
         Some(numeration)
+    }
+
+    /// The Ostrowski numeration of the continued fraction that repeats these quotients for ever. `None` unless they are
+    /// positive, the first is at least 2, and their sum is below 250.
+    pub fn continued_fraction(period: &[i64]) -> Option<Numeration> {
+        let fraction = Fraction::new(period)?;
+        Some(Numeration {
+            recurrence: Vec::new(),
+            initial: vec![1, period[0]],
+            digits: fraction.digits(),
+            greedy: Arc::new(fraction.greedy_strings()?),
+            fraction: Some(Arc::new(fraction)),
+            kept: Arc::default(),
+        })
     }
 
     /// Base `k`, from 2 to 250.
@@ -81,19 +106,30 @@ impl Numeration {
         BINARY.get_or_init(|| Numeration::base(2).expect("2 is a base")).clone()
     }
 
-    /// The numeration in which `floor(n * sqrt(radicand))` is automatic: that of the field's fundamental unit.
+    /// The numeration in which `floor(n * sqrt(radicand))` is automatic: that of the field's fundamental unit, or if that
+    /// is large, of its continued fraction.
     pub fn ostrowski(radicand: u64) -> Option<Numeration> {
+        Numeration::of_field(radicand, LARGEST_UNIT)
+    }
+
+    /// The same, with the continued fraction for every unit whose trace is above `largest`.
+    pub fn of_field(radicand: u64, largest: i64) -> Option<Numeration> {
         let in_field = |square: i64| {
             let (quotient, remainder) = (square as u64 / radicand.max(1), square as u64 % radicand.max(1));
             remainder == 0 && quotient.isqrt().pow(2) == quotient
         };
         let units =
             (1..250).flat_map(|trace| [(trace, 1), (trace, -1)]).filter(|&(trace, sign)| sign == 1 || trace > 2);
-        let (trace, sign) = units.into_iter().find(|&(trace, sign)| in_field(trace * trace + 4 * sign))?;
-        Numeration::new(&[trace, sign], &[1, trace.max(2)])
+        match units.into_iter().find(|&(trace, sign)| in_field(trace * trace + 4 * sign)) {
+            Some((trace, sign)) if trace <= largest => Numeration::new(&[trace, sign], &[1, trace.max(2)]),
+            _ => match fraction::period(radicand)?[..] {
+                [only] => Numeration::new(&[only, 1], &[1, only]),
+                ref period => Numeration::continued_fraction(period),
+            },
+        }
     }
 
-    /// The coefficients of the recurrence, for `U(n-1)` first.
+    /// The coefficients of the recurrence, for `U(n-1)` first; none for a continued fraction.
     pub fn recurrence(&self) -> &[i64] {
         &self.recurrence
     }
@@ -101,6 +137,11 @@ impl Numeration {
     /// The first place values, as many as the recurrence is long.
     pub fn initial(&self) -> &[i64] {
         &self.initial
+    }
+
+    /// The period of the continued fraction, if it is one.
+    pub fn quotients(&self) -> &[i64] {
+        self.fraction.as_ref().map_or(&[], |own| own.quotients())
     }
 
     /// How many different digits there are.
@@ -121,6 +162,27 @@ impl Numeration {
         }
     }
 
+    /// `[a, t, s]` for the positive `β` with `aβ² = tβ + s` that is the numeration's unit or its continued fraction.
+    pub fn irrational(&self) -> Option<[i64; 3]> {
+        self.fraction.as_ref().map(|own| own.equation()).or(self.unit().map(|(t, s)| [1, t, s]))
+    }
+
+    /// The digit that stands for `count` times the place value with this index.
+    #[inline]
+    pub fn digit(&self, place: usize, count: u8) -> u8 {
+        self.fraction.as_ref().map_or(count, |own| own.digit(place, count))
+    }
+
+    /// How many times its place value a digit stands for.
+    #[inline]
+    pub fn count(&self, digit: u8) -> u8 {
+        self.fraction.as_ref().map_or(digit, |own| own.count(digit))
+    }
+
+    pub(crate) fn fraction(&self) -> Option<&Fraction> {
+        self.fraction.as_deref()
+    }
+
     /// Whether this is the numeration by Fibonacci numbers.
     pub fn is_zeckendorf(&self) -> bool {
         self.unit() == Some((1, 1))
@@ -131,16 +193,25 @@ impl Numeration {
     }
 
     fn order(&self) -> usize {
-        self.recurrence.len()
+        self.initial.len()
     }
 
     /// The place values, from 1 upward, without end.
     pub fn places(&self) -> impl Iterator<Item = BigInt> + '_ {
         let mut window: Vec<BigInt> = self.initial.iter().map(|&value| value.into()).collect();
-        std::iter::repeat_with(move || {
-            window.push(window.iter().rev().zip(&self.recurrence).map(|(value, &c)| value * c).sum());
+        (0..).map(move |index| {
+            window.push(self.following(&window, index + window.len()));
             window.remove(0)
         })
+    }
+
+    /// The place value with this index, given those before it.
+    fn following(&self, before: &[BigInt], index: usize) -> BigInt {
+        let weighted = |factors: &[i64]| before.iter().rev().zip(factors).map(|(value, &c)| value * c).sum();
+        match self.quotients() {
+            [] => weighted(&self.recurrence),
+            period => weighted(&[period[(index - 1) % period.len()], 1]),
+        }
     }
 
     /// The place values that fit 63 bits. There are `U(n)` numbers of at most `n` digits.
@@ -154,6 +225,12 @@ impl Numeration {
 
     /// The digits of `n`, least significant first; none for 0.
     pub fn encode(&self, n: &BigUint) -> Vec<u8> {
+        let mut digits = self.counts(n);
+        digits.iter_mut().enumerate().for_each(|(place, digit)| *digit = self.digit(place, *digit));
+        digits
+    }
+
+    fn counts(&self, n: &BigUint) -> Vec<u8> {
         if let Some(radix) = self.radix() {
             return if n.is_zero() { Vec::new() } else { n.to_radix_le(radix as u32) };
         }
@@ -176,9 +253,9 @@ impl Numeration {
             length = index + 1;
         }
         let mut digits = vec![0; length];
-        for (mut places, digits) in windows.into_iter().zip(digits.chunks_mut(BLOCK)).rev() {
+        for (block, (mut places, digits)) in windows.into_iter().zip(digits.chunks_mut(BLOCK)).enumerate().rev() {
             while places.len() < digits.len() {
-                places.push(places.iter().rev().zip(&self.recurrence).map(|(value, &c)| value * c).sum());
+                places.push(self.following(&places, block * BLOCK + places.len()));
             }
             take_greedily(&mut rest, &places, digits);
         }
@@ -196,14 +273,17 @@ impl Numeration {
                 .iter()
                 .zip(digits)
                 .filter(|(_, digit)| **digit != 0)
-                .map(|(place, &digit)| place * digit)
+                .map(|(place, &digit)| place * self.count(digit))
                 .sum();
         }
-        self.places().zip(digits).map(|(place, &digit)| place * digit).sum::<BigInt>().into_parts().1
+        self.places().zip(digits).map(|(place, &digit)| place * self.count(digit)).sum::<BigInt>().into_parts().1
     }
 
     /// The worth of the same digits once one more follows.
     pub(crate) fn shifted(&self, worth: &Worth) -> Worth {
+        if let Some(fraction) = &self.fraction {
+            return fraction.shifted(worth);
+        }
         let order = self.order();
         let mut next = [0; ORDER];
         next[..order - 1].copy_from_slice(&worth[1..order]);
@@ -213,15 +293,22 @@ impl Numeration {
 
     /// The worth after `units` are added in the last place.
     pub(crate) fn plus(&self, worth: &Worth, units: i64) -> Worth {
-        let mut next = *worth;
-        next.iter_mut().zip(&self.initial).for_each(|(value, place)| *value += units * place);
+        let (mut next, unit) = (*worth, if self.fraction.is_some() { &[1, 1] } else { &self.initial[..] });
+        next.iter_mut().zip(unit).for_each(|(value, place)| *value += units * place);
         next
+    }
+
+    /// The worth after a digit in the last place, which counts `times`; `None` if that digit cannot stand there.
+    #[inline]
+    pub(crate) fn read(&self, worth: &Worth, digit: u8, times: i64) -> Option<Worth> {
+        let placed = self.fraction.as_ref().map_or(Some(*worth), |own| own.placed(worth, digit))?;
+        Some(self.plus(&placed, times * i64::from(self.count(digit))))
     }
 
     /// Whether the worth is sure never to fall below its first entry, however many digits follow. A sequence that is
     /// not negative and does not fall over one window never falls, because the recurrence's partial sums are positive.
     pub(crate) fn never_falls(&self, worth: &Worth) -> bool {
-        worth[0] >= 0 && worth[..self.order()].is_sorted()
+        worth[0] >= 0 && if self.fraction.is_some() { worth[1] >= 0 } else { worth[..self.order()].is_sorted() }
     }
 
     /// Whether `U(n+1) <= digits * U(n)` for every `n`.
@@ -268,61 +355,5 @@ fn take_greedily<T: Ord + for<'a> SubAssign<&'a T>>(rest: &mut T, places: &[T], 
             *rest -= place;
             *digit += 1;
         }
-    }
-}
-
-/// The name that [`Numeration::from_str`](std::str::FromStr) reads.
-impl fmt::Display for Numeration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |values: &[i64]| values.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
-        let radicand = self.unit().map(|(trace, sign)| square_free((trace * trace + 4 * sign) as u64));
-        match (&self.recurrence[..], &self.initial[..], radicand) {
-            ([radix], _, _) => write!(f, "base {radix}"),
-            ([1, 1], [1, 2], _) => write!(f, "zeckendorf"),
-            ([1, 1, 1], [1, 2, 4], _) => write!(f, "tribonacci"),
-            (_, _, Some(radicand)) if Numeration::ostrowski(radicand).as_ref() == Some(self) => {
-                write!(f, "ostrowski sqrt({radicand})")
-            }
-            (recurrence, initial, _) => write!(f, "recurrence {} from {}", list(recurrence), list(initial)),
-        }
-    }
-}
-
-fn square_free(n: u64) -> u64 {
-    (1..=n.isqrt()).rev().find(|root| n.is_multiple_of(root * root)).map_or(n, |root| n / (root * root))
-}
-
-impl std::str::FromStr for Numeration {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Numeration, String> {
-        let lower = text.trim().to_lowercase();
-        let word = lower.trim_end_matches(|c: char| !c.is_alphabetic());
-        let numbers = |text: &str| -> Option<Vec<i64>> {
-            let runs = text.split(|c: char| !c.is_ascii_digit() && c != '-').filter(|run| !matches!(*run, "" | "-"));
-            runs.map(|run| run.parse().ok()).collect()
-        };
-        let single = numbers(&lower.replace('-', " ")).and_then(|all| <[i64; 1]>::try_from(all).ok()).map(|[one]| one);
-        let too_many_digits = || format!("the numeration `{text}` needs more than the limit of 250 digits");
-        let parsed = match (word, single) {
-            ("zeckendorf" | "fibonacci" | "fib", None) => Numeration::ostrowski(5),
-            ("tribonacci", None) => Numeration::new(&[1, 1, 1], &[1, 2, 4]),
-            ("binary", None) => Numeration::base(2),
-            ("pell", None) => Numeration::ostrowski(2),
-            ("" | "base", Some(251..)) => return Err(too_many_digits()),
-            ("" | "base", Some(radix)) => Numeration::base(radix),
-            ("ostrowski" | "ostrowski sqrt" | "ostrowski:sqrt" | "sqrt", Some(n @ 2..=1_000_000)) => {
-                let radicand = square_free(n as u64);
-                (radicand > 1).then(|| Numeration::ostrowski(radicand).ok_or_else(too_many_digits)).transpose()?
-            }
-            _ => (lower.strip_prefix("recurrence").and_then(|rest| rest.split_once("from")))
-                .and_then(|(recurrence, initial)| Numeration::new(&numbers(recurrence)?, &numbers(initial)?)),
-        };
-        parsed.ok_or_else(|| {
-            format!(
-                "`{text}` is no numeration that can be used; try `base 3`, `zeckendorf`, `tribonacci`, \
-                 `ostrowski sqrt(2)` or `recurrence 3,2 from 1,4`"
-            )
-        })
     }
 }
