@@ -1,11 +1,12 @@
 //! Compiled formulas against plain arithmetic, in several numerations.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use grundy_automata::{Arithmetic, Formula, Limits, Linear, Numeration, Section, Stop, learn};
 use num_bigint::{BigInt, BigUint};
 
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 10] = [
     "base 2",
     "base 3",
     "base 10",
@@ -14,6 +15,8 @@ const NAMES: [&str; 8] = [
     "ostrowski sqrt(2)",
     "ostrowski sqrt(3)",
     "recurrence 3,2 from 1,4",
+    "continued fraction 2,1,3",
+    "ostrowski sqrt(19)",
 ];
 
 fn numerations() -> impl Iterator<Item = Numeration> {
@@ -133,5 +136,34 @@ fn the_learner_recovers_a_relation_from_a_box() {
         let points: Vec<u64> = (0..20_000).flat_map(|a| [a, 2 * a + 1]).collect();
         let learnt = learn(&arithmetic, 2, length, &points).unwrap().unwrap();
         assert_eq!(learnt.relation, arithmetic.compile(&Formula::equal(x(1), x(0) * 2 + 1)).unwrap(), "{numeration}");
+    }
+}
+
+/// Witnesses that an automaton accepts, and that constraints on four variables tie to the others, go by antichains.
+#[test]
+fn wide_constraints_on_witnesses_mean_what_they_say() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for name in ["zeckendorf", "ostrowski sqrt(2)", "continued fraction 2,1"].repeat(8) {
+        let numeration: Numeration = name.parse().unwrap();
+        let arithmetic = Arithmetic::new(&numeration, Limits::nodes(2_000_000));
+        let (slope, shift) = (rng.i64(1..3), rng.i64(0..4));
+        let line = Formula::all([Formula::equal(x(3), x(2) * slope + shift), Formula::residue(x(2), 3, &[0, 1])]);
+        let row = |rng: &mut fastrand::Rng| [rng.i64(1..3), -1, -rng.i64(1..3), 1, rng.i64(-4..5), rng.i64(0..4)];
+        let rows = [row(&mut rng), row(&mut rng).map(|own| -own)];
+        let tie = |row: &[i64; 6]| {
+            let form = (0..4).map(|var| x(var) * row[var as usize]).sum::<Linear>() + row[4];
+            if row[5] == 0 { Formula::equal(form, Linear::default()) } else { Formula::at_most(Linear::default(), form) }
+        };
+        let witness = [Formula::of(&Arc::new(arithmetic.compile(&line).unwrap())), Formula::at_most(x(2), x(0))];
+        let formula = Formula::exists(vec![2, 3], Formula::all(witness.into_iter().chain(rows.iter().map(tie))));
+        let relation = arithmetic.compile_over(&formula, &[0, 1]).unwrap();
+        for (a, b) in (0..40).flat_map(|a| (0..60).map(move |b| (a, b))) {
+            let holds = |row: &[i64; 6], y: i64| {
+                let value = row[0] * a + row[1] * b + row[2] * y + row[3] * (slope * y + shift) + row[4];
+                value == 0 || value > 0 && row[5] != 0
+            };
+            let expected = (0..=a).any(|y| y % 3 < 2 && rows.iter().all(|row| holds(row, y)));
+            assert_eq!(relation.contains(&numeration, &big(&[a, b])), expected, "{name} {rows:?} {a} {b}");
+        }
     }
 }

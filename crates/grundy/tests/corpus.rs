@@ -6,7 +6,7 @@ use common::*;
 use grundy::{Goal, Verdict};
 
 /// Regular games that the search does not settle within seconds.
-const OUT_OF_REACH: [&str; 3] = ["blocking-wythoff", "rat", "tribonacci"];
+const OUT_OF_REACH: [&str; 2] = ["rat", "tribonacci"];
 
 #[test]
 fn the_regular_games_are_proved_from_their_rules() {

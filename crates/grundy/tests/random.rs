@@ -128,7 +128,7 @@ impl Writer {
 
 type Dialect = (&'static str, &'static [&'static str], &'static [&'static str]);
 
-const DIALECTS: [Dialect; 5] = [
+const DIALECTS: [Dialect; 6] = [
     (
         "twin-two",
         &["# xor #", "# & #", "# | #", "lowbit(#)", "highbit(#)", "popcount(#) % 2", "G(#, #)"],
@@ -137,6 +137,7 @@ const DIALECTS: [Dialect; 5] = [
     ("wythoff", &["floor(# * phi)", "ceil(# / phi + 1 / 3)", "zeck_low(#)"], &["isfib(#)", "P(#, #)", "N(#, w)"]),
     ("wythoff-a2", &["floor(# * sqrt(2))", "ceil(# - # * sqrt(2))"], &["# < #"]),
     ("king", &["floor(# * sqrt(3))"], &["# <= #"]),
+    ("king", &["floor(# * sqrt(6))", "# & 5"], &["valuation(#, 2) == 1"]),
     ("chocolate", &["G(#, #)"], &["N(#, #)", "G(#, #) in {1, 2}"]),
 ];
 

@@ -15,7 +15,7 @@ fn curved(seed: u64) -> Game {
     let mut rng = fastrand::Rng::with_seed(seed);
     let choices = [
         "|| where n != 7| where n >= 2|\nend if n <= #",
-        "(k) for k in 0..n - 1|(k // #) for k in 0..n - 1|(n - k) for k in 1..n|(n - k * k) for k in 1..n|(n - 2**k) for k in 0..n\
+        "(k) for k in 0..n - 1|(k // #) for k in 0..n - 1|(n - k) for k in 1..n|(n - k * k) for k in 1..n|(n - 2**k) for k in 0..n|(n - fib(k)) for k in 1..n\
          |(n // k - 1) for k in 1..n|(k) + (j) for k in 0..n - 1 for j in {0, #, n // 2} if j < n and k < 30\
          |(k) + (j) for k in divisors(n) for j in divisors(n) if j < n and k < n|(k) for j in 0..# for k in 0..n - 1 - j",
         "true|k * k <= n|k**3 >= n|k**9 > n|2k + # < n|n // (k + 1) >= #|k * (n - k) <= # * n|isqrt(k) < n % 9|(k - 20) * (k - 20) > n\

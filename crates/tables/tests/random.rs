@@ -44,6 +44,20 @@ fn the_fast_engines_agree_with_the_walk_on_larger_boxes() {
     }
 }
 
+/// Rows whose length is a power of two are padded, and the sieve's scouts must skip the padding.
+#[test]
+fn scouts_on_padded_rows_find_the_same_p_positions() {
+    let games = seeds(80).map(|seed| load(&random::game(seed + 9000)));
+    for game in games.filter(|game| game.dimension() == 2 && !game.splits()).take(12) {
+        let cold = |tuning, threads| {
+            let budget = Budget::default().with_threads(threads);
+            let points = grundy_tables::Request::new(&game, &[255, 255], tuning, &budget)?.points(Kind::Outcome, 0);
+            points.map(|points| points.iter().map(<[u64]>::to_vec).collect::<Vec<_>>())
+        };
+        assert_eq!(cold(EAGER, 3).unwrap(), cold(PLAIN, 1).unwrap(), "{}", game.source.text);
+    }
+}
+
 #[test]
 fn the_solver_agrees_with_the_reference_on_sums() {
     for seed in seeds(150) {

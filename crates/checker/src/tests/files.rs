@@ -12,7 +12,7 @@ macro_rules! fixtures {
     ($($name:literal),*) => { [$(include_str!(concat!("../../tests/fixtures/", $name, ".cert"))),*] };
 }
 
-const FIXTURES: [&str; 12] = fixtures![
+const FIXTURES: [&str; 13] = fixtures![
     "wythoff",
     "chocolate",
     "twin-two",
@@ -24,7 +24,8 @@ const FIXTURES: [&str; 12] = fixtures![
     "lasker",
     "hexadecimal",
     "family",
-    "lists"
+    "lists",
+    "fraction"
 ];
 
 #[test]
@@ -53,7 +54,7 @@ fn a_file_that_is_cut_off_is_rejected() {
 #[test]
 fn malformed_files_are_rejected() {
     let rows = [
-        ("grundy certificate 1", "grundy certificate 3", "version 3"),
+        ("grundy certificate 1", "grundy certificate 4", "version 4"),
         ("grundy certificate 1", "hello", "no certificate"),
         ("play misere", "play loopy", "convention"),
         ("play misere\n", "play normal\n| play misere\n", "convention"),

@@ -48,6 +48,8 @@ fn arithmetic_in_many_numerations() {
         "10 from 1",
         "1 1 from 1 5",
         "2 0 from 1 3",
+        "fraction 2 1 3",
+        "fraction 3",
     ];
     for numeration in others {
         agree(numeration, "position x, y", 13, "x + 3 == y; not x >= y - 2; x % 3 == 1 or y == 4");
@@ -127,8 +129,28 @@ fn floors() {
         ("3 -1 from 1 3", "phi + 1"),
         ("4 -1 from 1 4", "2 + sqrt(3)"),
         ("3 1 from 1 3", "(3 + sqrt(13)) / 2"),
+        ("fraction 2 4", "sqrt(6)"),
+        ("fraction 2 1 3 1 2 8", "sqrt(19)"),
     ] {
         agree(numeration, "position x", 60, &format!("floor(x * ({unit})) % 3 == 0"));
+    }
+}
+
+#[test]
+fn witnesses_that_wide_atoms_tie_to_the_rest() {
+    let (golden, silver) = ("v == floor(u * phi)", "v == floor(u * sqrt(2))");
+    for (numeration, line) in [(ZECKENDORF, golden), ("2 1 from 1 2", silver), ("fraction 2", silver)] {
+        let ties = ["y - v == x - u", "y - v > 2(x - u)", "abs(y - v - x + u) < 2", "x + v == y + 2u or y + u < x - v"];
+        let conditions = ties.map(|tie| format!("exists u in 0..x - 1, v in 0..y: {line} and ({tie})"));
+        agree(numeration, "position x, y", 16, &conditions.join("; "));
+    }
+}
+
+#[test]
+fn bits_under_a_mask_in_any_numeration() {
+    let conditions = "x & 6 == y; (x - 5) | 3 == y; x xor 5 == y; valuation(x, 2) == 1; valuation(x + y, 3) < 2";
+    for numeration in ["3 from 1", ZECKENDORF] {
+        agree(numeration, "position x, y", 14, conditions);
     }
 }
 
@@ -151,10 +173,10 @@ fn anything_of_a_variable_with_few_values() {
 fn what_has_no_automaton_is_refused() {
     let everywhere = "x * y == 6; x ** 2 == y; 2 ** x == y; isprime(x); issquare(x); isqrt(x) == y; fib(x) == y; gcd(x, y) == 1; \
         x // y == 1; x // 0 == 1; x % 0 == 1; y <= 3 and x // y == 1; y <= 3 and 6 // y == 1; y < 3 and isqrt(y - 1) == 0; ispow(x, y); ispow(x, 6); \
-        ispow(x, 5); ispow(x, 1); popcount(x) == y; valuation(x, 5) == 1; floor(x * sqrt(7)) == y; floor(x / (y + 1)) == 1; \
+        ispow(x, 5); ispow(x, 1); popcount(x) == y; valuation(x, 5) % 2 == 1; floor(x * sqrt(7)) == y; floor(x / (y + 1)) == 1; \
         exists d in divisors(x): d == 3; x < 3 or x * y == 6";
     let in_binary =
-        "x xor y == 1; lowbit(x) == y; highbit(x) == y; popcount(x) == 1; ispow(x, 2); valuation(x, 2) == 1";
+        "x xor y == 1; lowbit(x) == y; highbit(x) == y; popcount(x) == 1; ispow(x, 2); valuation(x, 2) == y";
     let in_zeckendorf = "zeck_low(x) == y; isfib(x); floor(x * phi) == y";
     let (game, budget) = (game("position x, y"), budget());
     let refused = [
@@ -209,6 +231,7 @@ fn each_number_has_one_greedy_string() {
         "1 0 1 from 1 2 3",
         "1 1 from 1 3",
         "2 0 from 1 3",
+        "fraction 2 1 3",
     ] {
         let numeration = numeration(text);
         let (greedy, digits) = numeration.greedy(&budget()).unwrap();

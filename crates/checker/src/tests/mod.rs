@@ -29,6 +29,9 @@ fn game(rules: &str) -> Game {
 }
 
 fn numeration(text: &str) -> Numeration {
+    if let Some(quotients) = text.strip_prefix("fraction ") {
+        return Numeration::continued(quotients.split(' ').map(|word| word.parse().unwrap()).collect()).unwrap();
+    }
     let (recurrence, initial) = text.split_once(" from ").unwrap();
     let list = |text: &str| text.split(' ').map(|word| word.parse().unwrap()).collect();
     Numeration::new(list(recurrence), list(initial)).unwrap()

@@ -44,8 +44,9 @@ fn the_cause_is_named_and_no_limit_is_blamed() {
     let divisors = Desk::with("position n where n >= 1; move (n - d) for d in divisors(n) if 1 < d < n");
     divisors.run("prove own.game").says(3, "the rules use `divisors`");
     run("prove subtract-square").says(3, "`isqrt`").says(3, "no larger limit would help");
-    run("check nim --claim floor(n*sqrt(19))>=G").says(3, "the limit of 250 digits");
-    run("prove nim --numeration sqrt(19)").says(2, "the limit of 250 digits");
+    run("check nim --claim floor(n*sqrt(100003))>=G").says(3, "the limit of 250 digits");
+    run("check nim --claim floor(n*phi)>=lowbit(n)").says(3, "needs both");
+    run("prove nim --numeration sqrt(100003)").says(2, "the limit of 250 digits");
     run("check nim --claim n<=2**200000~implies~G==n").says(2, "larger than the limit of 2**131072");
     run("check nim --claim G<2**(n*n) --to 400").says(3, "larger than the limit of 2**131072");
     run("period 0.6 --to 100").says(3, "a larger --to goes further");

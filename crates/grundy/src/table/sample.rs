@@ -17,6 +17,8 @@ pub struct Sample {
     pub width: usize,
     /// `width` numbers a point, in lexicographic order.
     pub numbers: Vec<u64>,
+    /// The work that it took.
+    pub cost: u64,
 }
 
 impl Sample {
@@ -34,7 +36,7 @@ impl Sample {
 
     /// `level` is `None` for the values.
     pub fn take(game: &Game, level: Option<u64>, side: u64, budget: &Budget) -> Result<Sample> {
-        let caps = grundy_tables::caps(game);
+        let (caps, before) = (grundy_tables::caps(game), budget.spent());
         let to: Vec<u64> = caps.iter().map(|cap| cap.map_or(side - 1, |cap| cap.min(side - 1))).collect();
         let capped = caps.iter().map(|cap| cap.is_some_and(|cap| cap < side)).collect();
         let width = to.len() + usize::from(level.is_none());
@@ -66,7 +68,7 @@ impl Sample {
             table.each(|tuple: &[u64], value| numbers.extend(tuple.iter().chain([&value])));
         }
         budget.spend(5 * numbers.len() as u64)?;
-        Ok(Sample { to, capped, width, numbers })
+        Ok(Sample { to, capped, width, numbers, cost: budget.spent() - before })
     }
 
     pub fn points(&self) -> std::slice::Chunks<'_, u64> {

@@ -22,6 +22,8 @@ struct ByAutomaton<'a> {
     lanes: Vec<Lane>,
     /// The side of the last table.
     side: u64,
+    /// The work that it took.
+    cost: u64,
     /// The numerations that its slopes suggested.
     sloped: Vec<Numeration>,
 }
@@ -38,6 +40,8 @@ struct Lane {
     states: usize,
     /// Whether the guess is small for its sample, or has come up twice.
     is_likely: bool,
+    /// Whether it has come up twice.
+    is_steady: bool,
     /// Whether the table's slopes speak for the numeration.
     is_expected: bool,
     /// How many different guesses have outgrown their limit.
@@ -48,7 +52,7 @@ struct Lane {
 
 pub fn start<'a>(task: &'a Task<'a>) -> Option<Box<dyn ProofMethod + 'a>> {
     task.founded?;
-    Some(Box::new(ByAutomaton { task, lanes: Vec::new(), side: 0, sloped: Vec::new() }))
+    Some(Box::new(ByAutomaton { task, lanes: Vec::new(), side: 0, cost: 0, sloped: Vec::new() }))
 }
 
 impl ProofMethod for ByAutomaton<'_> {
@@ -56,7 +60,7 @@ impl ProofMethod for ByAutomaton<'_> {
         let (task, spent) = (self.task, budget.spent());
         let found = match round {
             Round::Table(sample) => {
-                self.side = sample.to.iter().max().map_or(0, |to| to + 1);
+                (self.side, self.cost) = (sample.to.iter().max().map_or(0, |to| to + 1), sample.cost);
                 self.enter(sample, &mut shared.tried.numerations);
                 let fitting =
                     u128::from(budget.memory()) / (2 * Sample::LEARNER_BYTES * sample.points().len().max(1) as u128);
@@ -64,6 +68,10 @@ impl ProofMethod for ByAutomaton<'_> {
                 race(&mut self.lanes, fitting.min(threads as u128) as usize, budget, |lane, own| {
                     lane.advance(task, sample, spent, own)
                 })
+            }
+            // While tables are cheap, the next is a better bet than a guess that has come up only once.
+            Round::Pause if 8 * self.cost < spent && !self.lanes.iter().any(|own| own.is_steady && own.is_pending()) => {
+                None
             }
             Round::Pause if spent > tuning::PATIENCE => self.persist(spent / 2, budget),
             Round::Closing if self.lanes.iter().any(Lane::is_pending) => {
@@ -124,6 +132,7 @@ impl ByAutomaton<'_> {
                     nodes: 0,
                     states: 0,
                     is_likely: false,
+                    is_steady: false,
                     strikes: 0,
                     spent: 0,
                     is_expected: false,
@@ -172,6 +181,7 @@ impl Lane {
         let is_doubtful = slack < 2 + self.strikes || states > 10 + points / 2 || is_growing;
         self.guess = Some(Candidate::Automaton(Arc::new(hypothesis.relation)));
         let again = previous == self.guess;
+        self.is_steady = again;
         (self.nodes, self.is_likely) = (
             if again && (self.nodes == 0 || !self.is_expected) { self.nodes } else { first },
             again || !is_doubtful && 20 * states < points,
