@@ -44,6 +44,16 @@ fn the_fast_engines_agree_with_the_walk_on_larger_boxes() {
     }
 }
 
+/// The writer follows the sweep by less than a band, so it must never be ahead of any thread.
+#[test]
+fn a_table_that_is_written_meanwhile_is_whole() {
+    for (name, threads) in [("wythoff", 2), ("maharaja", 3)] {
+        let (game, budget, mut sink) = (published(name), Budget::default().with_threads(threads), Collector::default());
+        grundy_tables::stream(&game, &[1500, 1500], Kind::Grundy, &budget, &mut sink).unwrap();
+        assert!(sink.rows == rows(&Table::build(&game, &[1500, 1500], Kind::Grundy, &budget).unwrap()), "{name}");
+    }
+}
+
 /// Rows whose length is a power of two are padded, and the sieve's scouts must skip the padding.
 #[test]
 fn scouts_on_padded_rows_find_the_same_p_positions() {

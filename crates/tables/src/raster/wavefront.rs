@@ -74,8 +74,8 @@ impl Front<'_> {
 
     fn watch(&self, meanwhile: Meanwhile, is_over: impl Fn() -> bool) -> Result<(), Halt> {
         while !is_over() {
-            // A band ends only after all those before it.
-            let bands = self.progress.iter().map(|own| own.0.load(Acquire) / self.tiles()).max().unwrap_or(0);
+            // A thread knows only of its own bands: another may still be at work on an earlier one.
+            let bands = self.progress.iter().map(|own| own.0.load(Acquire) / self.tiles()).min().unwrap_or(0);
             meanwhile(self.slabs.end.min(self.slabs.start + bands * self.raster.tiling.height))
                 .inspect_err(|_| self.stopped.store(true, Relaxed))?;
             std::thread::sleep(std::time::Duration::from_micros(500));
