@@ -5,7 +5,7 @@
 'P'
 """
 
-from ._answers import Case, Check, Count, Finding, Listing, Move, Period, Proof, Solution, Verification
+from ._answers import Case, Check, Count, Finding, Listing, Move, Period, Proof, Quotient, Solution, Verification
 from ._arguments import Limits
 from ._errors import EndlessPlayError, Error, InputError, LimitError
 from ._game import Game, builtins, load, verify
@@ -32,6 +32,7 @@ __all__ = [
     "Period",
     "Plot",
     "Proof",
+    "Quotient",
     "Report",
     "Search",
     "Solution",

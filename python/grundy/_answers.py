@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeAlias
 from . import _native
 
 Verdict: TypeAlias = Literal["proved", "refuted", "tested", "unknown"]
-Outcome: TypeAlias = Literal["P", "N"]
+Outcome: TypeAlias = Literal["P", "N", "D"]
 Parts: TypeAlias = tuple[tuple[int, ...], ...]
 Json: TypeAlias = dict[str, Any]
 
@@ -57,7 +57,7 @@ class Answer:
     @classmethod
     def _of(cls, answer: Json, **converted: Any) -> Self:
         answer = answer | converted
-        return cls(**{field.name: answer[field.name] for field in fields(cls)})
+        return cls(**{field.name: answer[field.name] for field in fields(cls) if field.name in answer})
 
     def __repr__(self) -> str:
         return self.text
@@ -104,11 +104,15 @@ class Solution(Answer):
     winning_moves: tuple[Move, ...]
     more_moves: bool
     exhaustive: bool = True
+    drawing_moves: tuple[Move, ...] = ()
+    length: int | None = None
+    length_is_exact: bool | None = None
 
     @classmethod
     def _read(cls, answer: Json) -> Self:
         position, moves = _parts(answer["position"]), tuple(map(Move._read, answer["winning_moves"]))
-        return cls._of(answer, position=position, grundy=_optional(answer["grundy"]), winning_moves=moves)
+        drawing, grundy = tuple(map(Move._read, answer.get("drawing_moves", ()))), _optional(answer["grundy"])
+        return cls._of(answer, position=position, grundy=grundy, winning_moves=moves, drawing_moves=drawing)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +145,7 @@ class Proof(Answer):
     certificate: str | None
     exported: dict[str, str]
     openings: str | None = None
+    draws: str | None = None
     strategy: tuple[Case, ...] | None = None
 
     @classmethod
@@ -229,6 +234,28 @@ class Period(Answer):
 
     def _formulas(self) -> Iterable[str | None]:
         return (self.formula,)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Quotient(Answer):
+    """The answer of `quotient`. Elements are products such as `ab^2`; `heaps` has that of each heap from 0."""
+
+    verdict: Verdict
+    order: int
+    p_portion: int
+    period: int | None
+    preperiod: int | None
+    computed_to: int
+    generators: dict[str, int]
+    relations: tuple[str, ...]
+    p_elements: tuple[str, ...]
+    heaps: tuple[str, ...]
+    reason: str | None
+    certificate: str | None
+
+    @classmethod
+    def _read(cls, answer: Json) -> Self:
+        return cls._of(answer, **{name: tuple(answer[name]) for name in ("relations", "p_elements", "heaps")})
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

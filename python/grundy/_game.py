@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex, TypeAlias, 
 
 from . import _arguments as arguments
 from . import _native
-from ._answers import Check, Count, Listing, Move, Period, Proof, Solution, Verification
+from ._answers import Check, Count, Listing, Move, Period, Proof, Quotient, Solution, Verification
 from ._arguments import Limits, Param, Position, bound, budget, natural, optional_bound, texts
 from ._errors import InputError
 from ._pictures import Paper, Plot, Report
@@ -218,12 +218,22 @@ class Game:
         found = self._in(numeration).period(optional_bound("`to`", to), checkpoint, certificate, allowed)
         return Period._read(json.loads(found))
 
+    def quotient(self, *, to: int | None = None, certificate: bool = False, **limits: Unpack[Limits]) -> Quotient:
+        """The misère quotient of a one-heap game, or the partial one of the heaps up to `to`."""
+        found = self._native.quotient(optional_bound("`to`", to), certificate, budget(limits, 60))
+        return Quotient._read(json.loads(found))
+
+    def genera(self, *to: Bounds, **limits: Unpack[Limits]) -> dict[tuple[int, ...], str]:
+        """The genus of each position in a box, as in `0^120`."""
+        return {tuple(own): genus for own, genus in self._native.genera(_corner(to), budget(limits, 3600))}
+
     def table(
         self, *to: Bounds, show: Show | None = None, heaps: int | None = None, **limits: Unpack[Limits]
     ) -> NDArray[np.unsignedinteger]:
         """The values of all positions up to `to`, inclusive: one bound for all coordinates, or one for each.
 
-        The largest number of the array's type marks a tuple that is no position. As outcomes, P is 0 and N is 1.
+        The largest number of the array's type marks a tuple that is no position. As outcomes, P is 0 and N is 1;
+        a draw is 2, and a position that is left undecided 3.
         With `show="cold"` the array has a row for each P-position instead.
         A game with a list needs its number of `heaps`, and has a row for each position, which ends with the value.
         """

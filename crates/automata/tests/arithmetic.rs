@@ -152,7 +152,11 @@ fn wide_constraints_on_witnesses_mean_what_they_say() {
         let rows = [row(&mut rng), row(&mut rng).map(|own| -own)];
         let tie = |row: &[i64; 6]| {
             let form = (0..4).map(|var| x(var) * row[var as usize]).sum::<Linear>() + row[4];
-            if row[5] == 0 { Formula::equal(form, Linear::default()) } else { Formula::at_most(Linear::default(), form) }
+            if row[5] == 0 {
+                Formula::equal(form, Linear::default())
+            } else {
+                Formula::at_most(Linear::default(), form)
+            }
         };
         let witness = [Formula::of(&Arc::new(arithmetic.compile(&line).unwrap())), Formula::at_most(x(2), x(0))];
         let formula = Formula::exists(vec![2, 3], Formula::all(witness.into_iter().chain(rows.iter().map(tie))));

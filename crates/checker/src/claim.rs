@@ -35,6 +35,8 @@ pub enum Fact {
     Period(Period),
     Closed(Closed),
     Folds(Folds),
+    /// No claim speaks of sums.
+    Quotient,
 }
 
 pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> Result<Settled> {
@@ -162,6 +164,7 @@ impl Answers<'_> {
             Fact::Theorem(theorem) => theorem.value(tuple, self.budget).transpose(),
             Fact::Folds(folds) => folds.value(self.game, tuple, self.budget).transpose(),
             Fact::Closed(closed) => closed.value(tuple, self.budget).transpose(),
+            Fact::Quotient => None,
             Fact::Period(period) => Some(Ok((period.value(&tuple[0]), true))),
         };
         if self.facts.is_empty() || !self.game.is_position(tuple, self.budget)? {
@@ -173,6 +176,13 @@ impl Answers<'_> {
 
 impl Oracle for Answers<'_> {
     fn outcome(&mut self, tuple: &[Int]) -> Result<Option<Outcome>> {
+        let ask = |fact: &&Fact| if let Fact::Theorem(theorem) = fact { theorem.outcome(tuple) } else { None };
+        if self.game.is_retrograde()
+            && self.game.is_position(tuple, self.budget)?
+            && let Some(outcome) = self.facts.iter().find_map(ask)
+        {
+            return Ok(outcome);
+        }
         match self.known(tuple)?.first() {
             Some((value, _)) => Ok(Some(if value.is_zero() { Outcome::P } else { Outcome::N })),
             None => Oracle::outcome(&mut self.reference, tuple),

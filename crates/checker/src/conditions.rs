@@ -225,7 +225,11 @@ impl Translator<'_> {
             Node::Term(Term::Measure(_, tuple)) | Node::Cond(Cond::Outcome(_, tuple)) => {
                 for (case, values) in self.tuple(tuple)? {
                     let (at, tracks) = self.on_tracks(Case::default(), values);
-                    let position = self.such_that(&at, said_of(&self.positions, &tracks, VALUE))?;
+                    // A draw has no outcome either.
+                    let decided =
+                        self.knowledge.and_then(|own| Some(Formula::any([own.won.clone()?, own.levels[0].clone()])));
+                    let position =
+                        self.such_that(&at, said_of(decided.as_ref().unwrap_or(&self.positions), &tracks, VALUE))?;
                     ways.push(self.such_that(&case, !position)?);
                 }
             }

@@ -4,7 +4,8 @@
 //! of an automaton or of a period, and `claim` settles each claim from those. `play` gives them the moves, and
 //! `families` reads take-and-break games off the moves. Beneath them, `conditions`, `terms` and
 //! `digits` turn the language into the formulas of `formula`, which `decide` compiles with `numeration`, `runs` and `dfa`.
-//! `algebra` checks the proofs that need no automata, and `folds` those about any number of heaps.
+//! `algebra` checks the proofs that need no automata, `folds` those about any number of heaps, and
+//! `retrograde` and `quotient` those about draws and misère sums.
 #![forbid(unsafe_code)]
 
 mod algebra;
@@ -22,8 +23,10 @@ mod horizon;
 mod numeration;
 mod period;
 mod play;
+mod quotient;
 mod read;
 mod reject;
+mod retrograde;
 mod runs;
 mod terms;
 #[cfg(test)]
@@ -47,6 +50,8 @@ pub struct Verified {
     pub theorems: Vec<String>,
     /// The claims that are settled.
     pub claims: Vec<Settled>,
+    /// Whether any of it depends on the play convention in force. A quotient is always about misère play.
+    pub minds_convention: bool,
 }
 
 /// Checks a certificate. `Error::Input` rejects it and says why; `Error::Limit` neither accepts nor rejects it.
@@ -54,9 +59,17 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
     let text = read::text(certificate, budget)?;
     let (game, blocks) = read::certificate(text.trim(), budget)?;
     let (mut facts, mut theorems, mut claims) = (Vec::new(), Vec::new(), Vec::new());
+    let minds_convention = !blocks.iter().all(|block| matches!(block, Block::Quotient(_)));
     for block in blocks {
         let place = format!("(theorem {})", facts.len() + 1);
-        if let Some(what) = game.irregularity().filter(|_| !matches!(block, Block::Claim(_) | Block::Folds(..))) {
+        let obstacle = match block {
+            Block::Claim(_) | Block::Retrograde(..) => None,
+            Block::Quotient(ref own) if own.period.is_none() => None,
+            Block::Folds(..) => game.is_retrograde().then_some("draws or such goals"),
+            Block::Period(_) if !game.endings.is_plain() => Some("draws, goals or roles"),
+            _ => game.irregularity(),
+        };
+        if let Some(what) = obstacle {
             return Err(grundy_rules::Error::input(format!(
                 "no theorem of this kind holds of a game with {what} {place}"
             )));
@@ -66,6 +79,20 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
                 let theorem = theorem::Theorem::check(&game, &text, budget).map_err(|error| error.context(&place))?;
                 facts.push(claim::Fact::Theorem(theorem.into()));
                 theorems.push(text.to_string());
+            }
+            Block::Retrograde(numeration, ranks) => {
+                let theorem =
+                    retrograde::check(&game, &numeration, &ranks, budget).map_err(|error| error.context(&place))?;
+                facts.push(claim::Fact::Theorem(theorem.into()));
+                theorems.push(format!(
+                    "with endless play as a draw, the certificate's automaton ranks exactly the P-positions, and the \
+                     winner can always lower the rank ({numeration})"
+                ));
+            }
+            Block::Quotient(quotient) => {
+                quotient.check(&game, budget).map_err(|error| error.context(&place))?;
+                theorems.push(quotient.statement());
+                facts.push(claim::Fact::Quotient);
             }
             Block::Period(period) => {
                 period.check(&game, budget).map_err(|error| error.context(&place))?;
@@ -89,5 +116,5 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
             }
         }
     }
-    Ok(Verified { game, theorems, claims })
+    Ok(Verified { game, theorems, claims, minds_convention })
 }

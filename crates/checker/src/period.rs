@@ -50,6 +50,25 @@ fn rests(rules: &Reading, heap: usize) -> impl Iterator<Item = (&Family, usize)>
     families.flat_map(move |family| family.takes(heap as u64).map(move |take| (family, heap - take as usize)))
 }
 
+/// `J`, `t` and `F`.
+fn extremes(rules: &Reading) -> [u64; 3] {
+    let most = |of: fn(&Family) -> u64| rules.families.iter().map(of).fold(0, u64::max).min(1 << 40);
+    let j = most(|family| family.parts as u64 + u64::from(family.unequal)).max(1);
+    [j, most(|family| family.last.unwrap_or(family.first)), most(|family| family.from)]
+}
+
+/// Those of the endless families.
+fn steps(rules: &Reading) -> Vec<u64> {
+    rules.families.iter().filter(|family| family.last.is_none()).map(|family| family.step).collect()
+}
+
+/// The least `L` of Theorem 1.
+pub fn repetition_needs(rules: &Reading, preperiod: u64, period: u64) -> u64 {
+    let ([j, t, f], steps) = (extremes(rules), steps(rules));
+    let p = steps.iter().copied().fold(period, lcm);
+    (j * (preperiod.max(1) + p) + t + if steps.is_empty() { 0 } else { p }).max(f + p)
+}
+
 impl Period {
     pub fn statement(&self, game: &Game) -> String {
         let (n, Period { preperiod, period, saltus, .. }) = (&game.coordinates[0], self);
@@ -108,14 +127,10 @@ impl Period {
 
     pub fn check(&self, game: &Game, budget: &Budget) -> Result<()> {
         let rules = Reading::of(game, budget)?;
-        let most = |of: fn(&Family) -> u64| rules.families.iter().map(of).fold(0, u64::max).min(1 << 40);
-        let j = most(|family| family.parts as u64 + u64::from(family.unequal)).max(1);
-        let (t, f) = (most(|family| family.last.unwrap_or(family.first)), most(|family| family.from));
+        let ([j, t, f], steps) = (extremes(&rules), steps(&rules));
         ensure(!rules.misere || j == 1, "under misère play, Grundy values do not decide a sum")?;
         ensure(self.preperiod >= rules.least, "the period starts at a heap that is no position")?;
 
-        let steps: Vec<u64> =
-            rules.families.iter().filter(|family| family.last.is_none()).map(|family| family.step).collect();
         let (e, l, p) = (self.preperiod.max(1), self.checked, steps.iter().copied().fold(self.period, lcm));
         ensure(l >= f + p && l >= e + p, "too few heaps are checked")?;
         let s = self.saltus * (p / self.period);
@@ -124,7 +139,7 @@ impl Period {
         ensure(values.iter().all(|&value| value < 1 << 28), "a value is too large")?;
         obeys_mex(&rules, &values, budget)?;
         let sufficient = match self.argument {
-            Argument::Repetition => s == 0 && l >= j * (e + p) + t + if steps.is_empty() { 0 } else { p },
+            Argument::Repetition => s == 0 && l >= repetition_needs(&rules, self.preperiod, self.period),
             Argument::Growth => {
                 let early = (0..e + p).map(|heap| self.at(heap)).fold(0, u64::max);
                 s > 0

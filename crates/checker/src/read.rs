@@ -12,6 +12,7 @@ use crate::algebra::ClosedText;
 use crate::decide::Trie;
 use crate::numeration::Numeration;
 use crate::period::{Argument, Period};
+use crate::quotient::{self, Quotient};
 use crate::reject::ensure;
 
 /// The newest version of the format. Every earlier one is still read.
@@ -23,6 +24,9 @@ pub const MOST_BYTES: usize = 256 << 20;
 pub enum Block<'a> {
     Theorem(TheoremText<'a>),
     Period(Period),
+    Quotient(Quotient),
+    /// The lost positions of a game with draws, with their ranks.
+    Retrograde(Numeration, Automaton),
     Closed(ClosedText<'a>),
     /// A formula and a ranking.
     Folds(&'a str, Vec<&'a str>),
@@ -193,6 +197,10 @@ impl<'a> Reader<'a, '_> {
                 Some(pattern) => Block::Period(self.period(pattern)?),
                 None if let Some(formula) = self.take("formula") => Block::Closed(self.closed(formula)?),
                 None if let Some(formula) = self.take("folds") => Block::Folds(formula, self.all("rank")),
+                None if let Some(own) = self.take("retrograde") => {
+                    Block::Retrograde(numeration(own)?, self.automaton(dimension + 1)?)
+                }
+                None if let Some(size) = self.take("quotient") => Block::Quotient(self.quotient(size)?),
                 None => Block::Theorem(self.theorem(dimension)?),
             });
         }
@@ -258,6 +266,23 @@ impl<'a> Reader<'a, '_> {
             }
         }
         Ok(Automaton { accepting, trie })
+    }
+
+    fn quotient(&mut self, size: &str) -> Result<Quotient> {
+        let [order, generators] = self.fixed(size)?.map(|number| number as usize);
+        ensure((1..=quotient::MOST).contains(&order), "the quotient is too large")?;
+        let (mut products, mut is_lost) = (Vec::<Vec<usize>>::new(), Vec::new());
+        for element in 0..order {
+            let line = self.expect(&format!("element {element}"))?;
+            let (outcome, row) = line.split_once(' ').unwrap_or((line, ""));
+            let row = products.push_mut(self.numbers(row)?);
+            ensure(matches!(outcome, "P" | "N") && row.len() == generators, "an element is malformed")?;
+            is_lost.push(outcome == "P");
+        }
+        let heaps = self.all("heaps").into_iter().map(|line| self.numbers(line)).collect::<Result<Vec<_>>>()?.concat();
+        ensure((1..=quotient::MOST).contains(&heaps.len()), "the quotient has no heap, or too many")?;
+        ensure(products.iter().flatten().chain(&heaps).all(|&element| element < order), "there is no such element")?;
+        Ok(Quotient { products, is_lost, heaps, period: self.take("period").map(|line| self.fixed(line)).transpose()? })
     }
 
     fn period(&mut self, pattern: &str) -> Result<Period> {

@@ -321,7 +321,7 @@ impl Translator<'_> {
         for (case, values) in self.tuple(tuple)? {
             let (case, tracks) = self.on_tracks(case, values);
             let here = |formula: &Formula| said_of(formula, &tracks, value);
-            let covered = here(known.region.as_ref().unwrap_or(&self.positions));
+            let covered = here(known.region.as_ref().or(known.won.as_ref()).unwrap_or(&self.positions));
             if let Some(function) = known.function.as_ref().filter(|_| !only_zero) {
                 cases.push(case.defining(value, here(function)));
             } else {

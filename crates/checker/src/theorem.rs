@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use grundy_rules::eval::Evaluator;
-use grundy_rules::ir::{Binary, Compare, Cond, Term};
+use grundy_rules::ir::{Binary, Compare, Cond, Outcome, Term};
 use grundy_rules::{Budget, Game, Int, Result};
 
 use crate::decide::Decider;
@@ -26,18 +26,25 @@ pub struct Theorem {
     region: Cond,
     levels: Vec<Rc<Dfa>>,
     function: Option<Rc<Dfa>>,
+    /// With draws, the lost positions and the won ones, on the tracks of the coordinates.
+    sets: Option<[Rc<Dfa>; 2]>,
 }
 
 impl Theorem {
     pub fn check(game: &Game, text: &TheoremText, budget: &Budget) -> Result<Theorem> {
-        ensure(game.offers_grundy(), "under misère play, Grundy values do not decide a sum")?;
+        ensure(!game.misere || !game.splits(), "under misère play, Grundy values do not decide a sum")?;
+        ensure(game.offers_grundy() || text.levels.len() == 1, "the game has no Grundy values")?;
         let region = text.region.map_or(Ok(Cond::Const(true)), |region| game.parse_condition("region", region))?;
         Play::new(&Decider::new(&text.ranking_numeration, budget)?, game, &region)?.ends(&text.ranking)?;
 
         let decider = Decider::new(&text.numeration, budget)?;
         let mut play = Play::new(&decider, game, &region)?;
-        let mut knowledge =
-            Knowledge { region: text.region.map(|_| play.covered.clone()), levels: Vec::new(), function: None };
+        let mut knowledge = Knowledge {
+            region: text.region.map(|_| play.covered.clone()),
+            levels: Vec::new(),
+            won: None,
+            function: None,
+        };
         let (mut levels, mut function) = (Vec::new(), None);
         for level in &text.levels {
             let (dfa, set) = play.read(level, coordinates(game))?;
@@ -57,12 +64,36 @@ impl Theorem {
             (knowledge, function) =
                 (Knowledge { region: knowledge.region, ..Knowledge::of(graph, &decider)? }, Some(dfa));
         }
-        Ok(Theorem { numeration: text.numeration.clone(), knowledge, region, levels, function })
+        Ok(Theorem { numeration: text.numeration.clone(), knowledge, region, levels, function, sets: None })
+    }
+
+    pub fn of_sets(numeration: Numeration, knowledge: Knowledge, sets: [Rc<Dfa>; 2]) -> Theorem {
+        Theorem {
+            numeration,
+            knowledge,
+            region: Cond::Const(true),
+            levels: Vec::new(),
+            function: None,
+            sets: Some(sets),
+        }
+    }
+
+    /// If the game has draws: who wins a position, or `None` for a draw.
+    pub fn outcome(&self, position: &[Int]) -> Option<Option<Outcome>> {
+        let sets = self.sets.as_ref()?;
+        let words: Vec<Vec<u8>> = position.iter().map(|number| self.numeration.digits_of(number)).collect();
+        let has = |set: &Dfa| {
+            let digit = |track: Track, place| words[(track / SPACING) as usize].iter().rev().nth(place).copied();
+            let step = |state, place| set.next(state, |track| digit(track, place).unwrap_or(0));
+            let places = (0..words.iter().map(Vec::len).fold(1, usize::max)).rev();
+            { places }.try_fold(set.start, step).is_some_and(|state| set.accepts(state))
+        };
+        Some(sets.iter().zip([Outcome::P, Outcome::N]).find(|(set, _)| has(set)).map(|(_, outcome)| outcome))
     }
 
     /// Of a position in the region: its value and `true`, or else a number that its value is not below and `false`.
     pub fn value(&self, position: &[Int], budget: &Budget) -> Result<Option<(Int, bool)>> {
-        if !Evaluator::new(position, budget).holds(&self.region)? {
+        if self.sets.is_some() || !Evaluator::new(position, budget).holds(&self.region)? {
             return Ok(None);
         }
         budget.fits(position.iter().map(|number| u128::from(number.bits()).pow(2) / 8).sum())?;
@@ -105,7 +136,7 @@ impl Knowledge {
     /// From the Grundy function of all positions.
     pub fn of(function: Formula, decider: &Decider) -> Result<Knowledge> {
         let cold = decider.exists(&[VALUE], [function.clone(), is(VALUE, 0)])?;
-        Ok(Knowledge { region: None, levels: vec![cold], function: Some(function) })
+        Ok(Knowledge { region: None, levels: vec![cold], won: None, function: Some(function) })
     }
 }
 
@@ -150,7 +181,7 @@ impl Play<'_> {
     }
 
     /// The automaton, and its relation on these tracks.
-    fn read(&self, automaton: &Automaton, tracks: Vec<Track>) -> Result<(Rc<Dfa>, Formula)> {
+    pub fn read(&self, automaton: &Automaton, tracks: Vec<Track>) -> Result<(Rc<Dfa>, Formula)> {
         let step = |&node: &usize, _, digit| Ok(automaton.trie.get(&(node, digit)).copied());
         let dfa = self.decider.machine(tracks.len(), 0, &step, |&state| automaton.accepting[state])?;
         let relation = Formula::In(dfa.clone(), tracks);

@@ -28,6 +28,8 @@ pub struct Knowledge {
     pub region: Option<Formula>,
     /// Those of value 0, 1, ….
     pub levels: Vec<Formula>,
+    /// With draws, the N-positions.
+    pub won: Option<Formula>,
     /// Each with its [`VALUE`].
     pub function: Option<Formula>,
 }

@@ -54,6 +54,7 @@ pub use answer::play::{Advice, Match, Move};
 pub use answer::play::{Playbook, RuleAutomata};
 pub use answer::prove::{Proof, ProveOptions};
 pub use answer::query::{Basis, Count, Group, Listing, Query};
+pub use answer::quotient::Quotient;
 pub use answer::readable::Case;
 pub use answer::solve::{Method, Solution, SolveOptions, Solver, WinningMove};
 #[doc(hidden)]

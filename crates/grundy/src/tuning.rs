@@ -39,6 +39,8 @@ pub const DEAR_FORMULA_WORK: u64 = 300 * MS;
 pub const DESCRIBE: u64 = 1500 * MS;
 /// The largest heaps of the tables that classes are learnt from. Smaller ones are left to the methods that prove more.
 pub const CLASS_TABLES: [u64; 2] = [1000, 100_000];
+/// The work for the tables from which a ranking under best play is learnt.
+pub const RANK_TABLES: u64 = 600 * MS;
 /// The work for listing the moves of one position as examples for a ranking; a few are as good as all.
 pub const SAMPLE_MOVES: u64 = 20 * MS;
 
@@ -197,6 +199,8 @@ pub const HOPELESS_TABLE: u128 = 100_000_000_000;
 pub const GROUPS: [usize; 2] = [1 << 10, 1 << 16];
 /// A query with at most so many tuples is run through sooner than a theorem is found.
 pub const SMALL_QUERY: u128 = 20_000;
+/// A misère sum of at most so many counters is searched sooner than a quotient is found.
+pub const SMALL_MISERE_SUM: u64 = 30;
 /// A misère sum is proved as one game only up to so many coordinates; with more, tables are too small to learn from.
 pub const SUM_COORDINATES: usize = 6;
 /// The longest table in which a period is sought, unless the caller gives a bound.

@@ -22,6 +22,7 @@ mod misere;
 mod moves;
 mod pattern;
 mod plain;
+pub mod quotient;
 mod saltus;
 mod sequence;
 mod space;

@@ -68,7 +68,7 @@ pub fn classically(definitions: &str) -> String {
 
 impl Model {
     pub fn new(game: &Game, is_for_readers: bool, budget: &Budget) -> Result<Model> {
-        if let Some(construct) = game.irregularity() {
+        if let Some(construct) = game.irregularity().or(game.has_goal_rule().then_some("such goals")) {
             return unsupported(construct);
         }
         require_small(game.trees())?;

@@ -11,7 +11,7 @@ use grundy::{
 use grundy_views::paper::{PaperOptions, paper};
 use grundy_views::plot::{PlotOptions, Show, plot};
 use grundy_views::report::{ReportOptions, report};
-use grundy_views::{json, period, solution, text, verification};
+use grundy_views::{json, period, quotient, solution, text, verification};
 use num_bigint::BigInt;
 use pyo3::prelude::*;
 use serde_json::{Value, json};
@@ -233,6 +233,19 @@ impl Game {
         })
     }
 
+    fn quotient(&self, py: Python, to: Option<u64>, certify: bool, limits: &Limits) -> PyResult<String> {
+        call(py, limits.budget(), |budget| {
+            let found = self.0.quotient(to, budget)?;
+            let mut answer = worded(quotient::json(&found), &quotient::text(&self.0, &found));
+            answer["certificate"] = certify.then(|| self.0.quotient_certificate(&found)).transpose()?.into();
+            Ok(answer.to_string())
+        })
+    }
+
+    fn genera(&self, py: Python, to: Vec<u64>, limits: &Limits) -> PyResult<Vec<(Vec<u64>, String)>> {
+        call(py, limits.budget(), |budget| self.0.genera(&to, budget))
+    }
+
     fn table(&self, py: Python, to: Vec<u64>, show: Option<&str>, limits: &Limits) -> PyResult<Array> {
         call(py, limits.budget(), |budget| match self.shown(show)? {
             Show::Values(kind) => self.0.table(&to, kind, budget)?.into_array(budget).map(Array::of_table),
@@ -384,6 +397,7 @@ pub fn solve(
         let (mut options, methods) =
             (SolveOptions::default(), [("search", Method::Search), ("theorem", Method::Theorem)]);
         options.method = method.map(|name| named("method", name, &methods)).transpose()?;
+        options.accepts_draws = true;
         if let Some(limit) = limit {
             (options.limit, options.most_parts) = (limit, usize::MAX);
         }

@@ -40,10 +40,10 @@ pub struct Horizon {
 
 /// Answers what a claim asks about the game.
 pub trait Oracle {
-    /// Who wins, or `None` if the tuple is no position.
+    /// Who wins, or `None` if the tuple is no position, or is a draw.
     fn outcome(&mut self, tuple: &[Int]) -> Result<Option<Outcome>>;
 
-    /// `G` or `remoteness`, or `None` if the tuple is no position.
+    /// `G` or `remoteness`, or `None` likewise.
     fn measure(&mut self, measure: Measure, tuple: &[Int]) -> Result<Option<Int>>;
 
     /// How far to look for a value of `slot` at which `body` is `sought`, given the other variables in `env`.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::eval::Evaluator;
 use crate::ir::{Binder, Cond, Node, Range, Slot, Term};
 use crate::scope::Scope;
-use crate::{Budget, Error, How, Int, List, ListRule, Result, Source, Span, Step};
+use crate::{Budget, Endings, Error, How, Int, List, ListRule, Result, Source, Span, Step};
 
 /// The coordinates of one position.
 pub type Position = Vec<Int>;
@@ -50,10 +50,12 @@ pub struct Game {
     pub symmetric: Vec<Vec<Slot>>,
     /// The `where` condition, to be evaluated only on tuples of naturals.
     pub domain: Cond,
-    /// The disjunction of the `end if` conditions.
+    /// The disjunction of the `end if` conditions and of the goals, but for those that a rule stands for.
     pub end: Cond,
     /// Whether the player who cannot move wins.
     pub misere: bool,
+    /// Draws, goals and roles.
+    pub endings: Endings,
     /// The move rules, with `symmetric` expanded.
     pub rules: Vec<Rule>,
     /// Present if a list follows the coordinates. Then `rules` is empty, and a position is flat: the coordinates, and
@@ -208,6 +210,7 @@ impl Game {
         let mut loops = self.rules.iter().flat_map(|rule| &rule.loops);
         match () {
             () if self.list.is_some() => Some("any number of heaps"),
+            () if self.is_retrograde() => Some("draws"),
             () if self.rules.iter().any(|rule| !rule.spreads.is_empty()) => Some("`parts`"),
             () => loops.any(|binder| binder.range.involves_lists()).then_some("`partitions`"),
         }
@@ -273,27 +276,27 @@ impl Game {
         found.with.iter().enumerate().filter_map(named).collect()
     }
 
-    /// Whether positions have Grundy values: always, but for misère play with moves that split.
+    /// Whether positions have Grundy values: not under misère play with moves that split, nor with draws, goals or roles.
     pub fn offers_grundy(&self) -> bool {
-        !(self.misere && self.splits())
+        self.endings.is_plain() && !(self.misere && self.splits())
     }
 
     /// Whether the tuple is a position.
     pub fn is_position(&self, tuple: &[Int], budget: &Budget) -> Result<bool> {
         let is_short = self.list.is_some() && tuple.len() < self.dimension();
-        Ok(!is_short && !tuple.iter().any(Int::is_negative) && self.test(&self.domain, "where", tuple, budget)?)
+        Ok(!is_short && !tuple.iter().any(Int::is_negative) && self.test(&self.domain, "`where`", tuple, budget)?)
     }
 
     /// Whether `end if` stops play at the position.
     pub fn is_end(&self, position: &[Int], budget: &Budget) -> Result<bool> {
-        self.test(&self.end, "end if", position, budget)
+        self.test(&self.end, "`end if`", position, budget)
     }
 
-    fn test(&self, cond: &Cond, clause: &str, tuple: &[Int], budget: &Budget) -> Result<bool> {
+    pub(crate) fn test(&self, cond: &Cond, clause: &str, tuple: &[Int], budget: &Budget) -> Result<bool> {
         if let Cond::Const(value) = cond {
             return Ok(*value);
         }
-        let context = |error: Error| error.context(&format!("in `{clause}` at {}", show_position(tuple)));
+        let context = |error: Error| error.context(&format!("in {clause} at {}", show_position(tuple)));
         self.evaluator(tuple, budget).holds(cond).map_err(context)
     }
 
@@ -312,7 +315,11 @@ impl Game {
                 visited = visit(found);
                 Ok(visited.clone().unwrap_or(ControlFlow::Break(())))
             };
-            if let Err(error) = self.expand(index, 0, &mut evaluator, budget, &mut guarded) {
+            let expanded = match self.is_barred(&self.rules[index], &mut evaluator) {
+                true => continue,
+                false => self.expand(index, 0, &mut evaluator, budget, &mut guarded),
+            };
+            if let Err(error) = expanded {
                 return Err(self.in_rule(error, index, position));
             }
             if visited?.is_break() {
@@ -335,7 +342,7 @@ impl Game {
         for index in 0..if self.is_end(position, budget)? { 0 } else { list.rules.len() } {
             let mut visited = Ok(ControlFlow::Continue(()));
             let mut guarded = |step: Step| {
-                if self.test(&self.domain, "where", step.to, budget)? {
+                if self.test(&self.domain, "`where`", step.to, budget)? {
                     visited = visit(step);
                 }
                 Ok(visited.as_ref().map_or(ControlFlow::Break(()), |flow| *flow))
@@ -421,7 +428,7 @@ impl Game {
             Error::input(format!("endless play: {} → {} by {by}", steps.join(" → "), show_position(first)))
                 .help("no position may be reached from itself; add an `end if`, or guard a rule with `if`")
         };
-        let error = error.because(crate::Cause::EndlessPlay);
+        let error = error.because(crate::Cause::EndlessPlay).help("if endless play is a draw, say `play loopy`");
         match rule {
             Some((_, span)) => error.at(&self.source, span),
             None => error,

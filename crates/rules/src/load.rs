@@ -1,5 +1,6 @@
 //! Statements to a [`Game`]: params are evaluated, rules typed, and `symmetric` expanded and tried.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -9,8 +10,8 @@ use crate::lower::{Context, Lowerer, Moves, distinct, summands};
 use crate::params::{self, loading_budget};
 use crate::scope::{Constant, Scope};
 use crate::{
-    Argument, Cause, Claim, Error, Family, Game, Int, List, Query, Result, Rule, Settings, Source, Span, Spread, arith,
-    foreign, limits, parser, show_position, statements,
+    Argument, Cause, Claim, Endings, Error, Family, Game, Int, List, Query, Result, Rule, Settings, Source, Span,
+    Spread, TURN, arith, ending, foreign, limits, parser, show_position, statements,
 };
 
 impl Game {
@@ -57,17 +58,23 @@ impl Game {
     fn read(name: &str, text: &str, settings: &Settings, free: &[String], given: &str) -> Result<Game> {
         let source = Source::new(name, text);
         let mut file = statements::parse(&source)?;
-        let Some(positions) = file.positions.take() else {
+        let Some(mut positions) = file.positions.take() else {
             return Err(Error::input(format!("{name} has no `position` statement"))
                 .help("name the coordinates, as in `position a, b`"));
         };
+        admit_endings(&file, &mut positions, &source)?;
         let declared = file.params.iter().map(|(name, _)| name).chain(file.defs.iter().map(|(name, _)| name));
+        let declared = declared.chain(file.players.iter().flatten());
         distinct(
             positions.coordinates.iter().chain(positions.list.iter().map(|(name, _)| name)).chain(declared),
             &source,
         )?;
 
         let misere = settings.misere || file.misere == Some(true);
+        let players = file.players.clone().map(|names| names.map(|name| name.text));
+        let goals = file.goals.iter().map(|(ending, _)| (*ending, Cond::Const(true))).collect();
+        let mut endings = Endings { loopy: file.loopy, goals, players: players.clone() };
+        let lacks_grundy = !endings.is_plain() || misere && file.moves.iter().any(splits);
         let mut scope = Scope {
             source: source.clone(),
             params: Default::default(),
@@ -76,7 +83,8 @@ impl Game {
             coordinates: positions.coordinates.iter().map(|name| name.text.clone()).collect(),
             free: free.len(),
             list: positions.list.as_ref().map(|(name, symmetric)| (name.text.clone(), *symmetric)),
-            offers_grundy: !(misere && file.moves.iter().any(splits)),
+            players,
+            no_grundy: lacks_grundy.then(|| ending::no_grundy(&endings)),
         };
         params::bind(&mut scope, &file.params, settings, free)?;
         check_defs(&scope)?;
@@ -86,14 +94,20 @@ impl Game {
         let symmetric = symmetric_groups(&positions, &scope)?;
         let stem = std::path::Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
         let given = family.iter().map(|own| own.condition.clone());
+        let given = given.chain(endings.domain(free.len() + scope.coordinates.len()));
         let domain = Cond::all(given.chain(positions.domain.as_ref().map(condition).transpose()?));
-        let end = Cond::any(file.ends.iter().map(condition).collect::<Result<Vec<_>>>()?);
+        for ((_, cond), (_, expr)) in endings.goals.iter_mut().zip(&file.goals) {
+            *cond = condition(expr)?;
+        }
+        let ends = file.ends.iter().map(condition).collect::<Result<Vec<_>>>()?;
+        let end = Cond::any(endings.goals.iter().map(|(_, cond)| cond.clone()).chain(ends));
         let rules = if scope.list.is_some() { Vec::new() } else { rules(&file.moves, &symmetric, &scope)? };
-        let game = Game {
+        let mut game = Game {
             name: file.name.clone().or(stem).unwrap_or_default(),
             settings: settings.clone(),
             coordinates: [free, &scope.coordinates].concat(),
             misere,
+            endings,
             list: list(&file.moves, &scope)?,
             claims: claims(
                 &file,
@@ -111,7 +125,9 @@ impl Game {
             source,
             scope: Arc::new(Scope { nodes: None, ..scope }),
         };
+        game.forget_broken_symmetry();
         game.try_symmetry(&positions, &file.ends)?;
+        game.encode_goals();
         Ok(game)
     }
 
@@ -122,9 +138,13 @@ impl Game {
             label.to_owned(),
             &parser::expression(&source)?,
             &source,
-            (&self.scope, self.as_moves()),
+            (&self.scope, self.true_moves().as_moves()),
             self.family.as_ref(),
         )
+    }
+
+    fn true_moves(&self) -> Cow<'_, Game> {
+        if self.has_goal_rule() { Cow::Owned(self.bare()) } else { Cow::Borrowed(self) }
     }
 
     fn as_moves(&self) -> Moves<'_> {
@@ -161,12 +181,12 @@ impl Game {
                 "the variables of a question about a family must include its params and coordinates",
             ));
         }
-        let mut variables = Vec::new();
+        let (mut variables, played) = (Vec::new(), self.true_moves());
         let formula = Source::of_argument(Argument::Formula, formula);
         let term = term.map(|term| Source::of_argument(role, term));
         let mut lowerer = |source| {
             let mut lowerer = Lowerer::new(&self.scope, source, Context::Claim);
-            (lowerer.sees_coordinates, lowerer.moves) = (positional, Some(self.as_moves()));
+            (lowerer.sees_coordinates, lowerer.moves) = (positional, Some(played.as_moves()));
             let slot = |name: &Name| {
                 let coordinate = self.coordinates.iter().position(|c| positional && *c == name.text);
                 (name.text.clone(), coordinate.unwrap_or_else(|| lowerer.declare(&name.text)))
@@ -212,6 +232,7 @@ impl Game {
             || self.list.as_ref().is_some_and(|list| list.name == name)
             || self.scope.params.contains_key(name)
             || self.scope.defs.contains_key(name)
+            || self.scope.players.iter().flatten().any(|player| player == name)
     }
 
     /// Transpositions that generate the declared symmetry.
@@ -257,6 +278,25 @@ impl Game {
         }
         Ok(())
     }
+}
+
+/// Refuses moves that split where play ends differently, and gives a game with `players` its last coordinate.
+fn admit_endings(file: &File, positions: &mut Positions, source: &Arc<Source>) -> Result<()> {
+    let is_plain = !file.loopy && file.goals.is_empty() && file.players.is_none();
+    if let Some(rule) = file.moves.iter().find(|rule| !is_plain && rule.pattern.is_none() && splits(rule)) {
+        return Err(Error::input("a game with draws, goals or roles is not played in sums, so a move cannot split it")
+            .at(source, rule.span)
+            .help("keep the heaps in one position, as in `position heaps... symmetric`"));
+    }
+    if let Some([first, _]) = &file.players {
+        let taken = positions.coordinates.iter().find(|name| name.text == TURN);
+        if let Some(name) = taken.or(positions.coordinates.get(limits::COORDINATES - 1)) {
+            let message = format!("`players` adds the coordinate `{TURN}`, for which this leaves no room");
+            return Err(Error::input(message).at(source, name.span));
+        }
+        positions.coordinates.push(Name { text: TURN.to_owned(), span: first.span });
+    }
+    Ok(())
 }
 
 /// Finds the mistakes in `def`s that nothing uses.

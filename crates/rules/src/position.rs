@@ -21,11 +21,17 @@ impl Game {
                 let opening = tuple.iter().map(|term| evaluator.number(term)).collect::<Result<_>>();
                 vec![opening.map_err(|error| error.context("in `start`"))?]
             }
+            _ if self.endings.players.is_some() && numbers.len() + 1 == self.dimension() => {
+                vec![[numbers, &[Int::ZERO]].concat()]
+            }
             _ if numbers.is_empty() || !numbers.len().is_multiple_of(self.dimension()) => {
                 return Err(self.wrong_count(numbers.len()));
             }
             _ => numbers.chunks(self.dimension()).map(<[Int]>::to_vec).collect(),
         };
+        if parts.len() > 1 {
+            self.require_sums()?;
+        }
         for (index, part) in parts.iter().enumerate() {
             if index % 1024 == 1023 {
                 budget.check()?;
@@ -57,6 +63,9 @@ impl Game {
             self.name,
             self.coordinates.join(", ")
         );
+        if !self.endings.is_plain() {
+            return Error::input(message);
+        }
         Error::input(message).help(format!("give {}, or a multiple of that for a sum of games", self.dimension()))
     }
 }

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use crate::eval::Oracle;
 use crate::ir::{Measure, Outcome};
-use crate::{Budget, Error, Game, Int, Position, Result};
+use crate::retrograde::Retrograde;
+use crate::{Budget, Ending, Error, Game, Int, Position, Result};
 
 /// Independent parts, sorted.
 type Sum = Vec<Position>;
@@ -32,24 +33,31 @@ pub struct Reference<'a> {
     budget: Budget,
     /// `None` while the node is on the stack.
     memo: FxHashMap<(Question, Sum), Option<u64>>,
+    retrograde: Retrograde<'a>,
 }
 
 impl<'a> Reference<'a> {
     /// A solver that knows nothing yet.
     pub fn new(game: &'a Game, budget: &Budget) -> Self {
-        Reference { game, budget: budget.clone(), memo: FxHashMap::default() }
+        Reference {
+            game,
+            budget: budget.clone(),
+            memo: FxHashMap::default(),
+            retrograde: Retrograde::new(game, budget),
+        }
     }
 
     /// The Grundy value of a position; under misère play, the misère Grundy value.
     pub fn grundy(&mut self, position: &[Int]) -> Result<u64> {
-        if !self.game.offers_grundy() {
-            return Err(Error::input(crate::lower::NO_GRUNDY).because(crate::Cause::NoGrundy));
-        }
+        self.game.require_grundy()?;
         self.solve(Question::Grundy, vec![position.to_vec()])
     }
 
     /// How many moves a sum of positions lasts when the winner hurries and the loser stalls.
     pub fn remoteness(&mut self, parts: &[Position]) -> Result<u64> {
+        if let Some(only) = self.alone(parts)? {
+            return self.retrograde.solve(only, true)?.1.ok_or_else(|| Error::input("the position is a draw"));
+        }
         let mut sum = parts.to_vec();
         sum.sort();
         self.solve(Question::Remoteness, sum)
@@ -57,12 +65,23 @@ impl<'a> Reference<'a> {
 
     /// Who wins a sum of positions.
     pub fn outcome(&mut self, parts: &[Position]) -> Result<Outcome> {
-        let lost = if self.game.misere {
+        let lost = if let Some(only) = self.alone(parts)? {
+            Oracle::outcome(self, only)?.ok_or_else(|| Error::input("the position is a draw"))? == Outcome::P
+        } else if self.game.misere {
             self.remoteness(parts).map(|remoteness| self.is_lost(remoteness))?
         } else {
             parts.iter().try_fold(0, |sum, part| self.grundy(part).map(|value| sum ^ value))? == 0
         };
         Ok(if lost { Outcome::P } else { Outcome::N })
+    }
+
+    /// In a game that ends differently, the only part.
+    fn alone<'p>(&self, parts: &'p [Position]) -> Result<Option<&'p Position>> {
+        match parts {
+            [only] if !self.game.endings.is_plain() => Ok(Some(only)),
+            [] => Ok(None),
+            _ => self.game.require_sums().map(|()| None),
+        }
     }
 
     fn is_lost(&self, remoteness: u64) -> bool {
@@ -168,7 +187,16 @@ impl<'a> Reference<'a> {
 
 impl Oracle for Reference<'_> {
     fn outcome(&mut self, tuple: &[Int]) -> Result<Option<Outcome>> {
-        self.game.is_position(tuple, &self.budget)?.then(|| Reference::outcome(self, &[tuple.to_vec()])).transpose()
+        if !self.game.is_position(tuple, &self.budget)? {
+            return Ok(None);
+        } else if self.game.endings.is_plain() {
+            return Reference::outcome(self, &[tuple.to_vec()]).map(Some);
+        }
+        Ok(match self.retrograde.solve(tuple, false)?.0 {
+            Ending::Win => Some(Outcome::N),
+            Ending::Lose => Some(Outcome::P),
+            Ending::Draw => None,
+        })
     }
 
     fn measure(&mut self, measure: Measure, tuple: &[Int]) -> Result<Option<Int>> {
@@ -177,6 +205,9 @@ impl Oracle for Reference<'_> {
         }
         let value = match measure {
             Measure::Grundy => self.grundy(tuple)?,
+            Measure::Remoteness if !self.game.endings.is_plain() => {
+                return Ok(self.retrograde.solve(tuple, true)?.1.map(Int::from));
+            }
             Measure::Remoteness => self.remoteness(&[tuple.to_vec()])?,
         };
         Ok(Some(value.into()))

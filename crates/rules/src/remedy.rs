@@ -8,7 +8,7 @@ use std::fmt;
 pub enum Cause {
     /// Play can go on for ever.
     EndlessPlay,
-    /// Grundy values were asked of a misère game whose moves split.
+    /// Grundy values were asked of a game that has none, such as a misère game whose moves split.
     NoGrundy,
     /// There is no claim to check.
     NoClaims,

@@ -30,8 +30,10 @@ pub(crate) struct Scope {
     pub free: usize,
     /// The name of the list, and whether it is a multiset.
     pub list: Option<(String, bool)>,
-    /// False under misère play if moves split.
-    pub offers_grundy: bool,
+    /// The names of the constants 0 and 1 in a game with `players`.
+    pub players: Option<[String; 2]>,
+    /// Why there are no Grundy values, if there are none.
+    pub no_grundy: Option<Error>,
     /// The nodes of all statements so far, while the file is being loaded.
     pub nodes: Option<AtomicUsize>,
 }

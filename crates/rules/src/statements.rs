@@ -5,9 +5,10 @@ use std::sync::Arc;
 use crate::ast::{Expr, File, Form, Function, MoveRule, Name, Pattern, Positions};
 use crate::lexer::{Kind, Token, is_blank, is_name_char, prefix};
 use crate::parser::Parser;
-use crate::{Error, Result, Source, Span, foreign, limits, nearest};
+use crate::{Ending, Error, Result, Source, Span, foreign, limits, nearest};
 
-const KEYWORDS: [&str; 9] = ["game", "param", "def", "position", "start", "play", "end", "move", "claim"];
+const KEYWORDS: [&str; 13] =
+    ["game", "param", "def", "position", "start", "play", "players", "win", "lose", "draw", "end", "move", "claim"];
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<File> {
     let mut file = File::default();
@@ -110,11 +111,18 @@ fn statement(source: &Arc<Source>, span: Span, file: &mut File) -> Result<()> {
             once(file.start.replace(function(&mut parser, arguments)?).is_some())?;
         }
         "play" => {
-            let word = parser.name()?;
-            if !matches!(word.text.as_str(), "normal" | "misere" | "misère") {
-                return Err(parser.error("play is `normal` or `misere`", word.span));
-            }
-            once(file.misere.replace(word.text != "normal").is_some())?;
+            let (misere, loopy) = convention(&mut parser)?;
+            once(file.misere.replace(misere).is_some())?;
+            file.loopy = loopy;
+        }
+        "players" => {
+            let names = parser.names()?.try_into();
+            let names = names.map_err(|_| parser.error("there are two players, as in `players alice, bob`", span))?;
+            once(file.players.replace(names).is_some())?;
+        }
+        _ if let Some(&(_, ending)) = Ending::NAMED.iter().find(|(word, _)| *word == keyword) => {
+            parser.expect("if")?;
+            file.goals.push((ending, parser.expression()?));
         }
         "end" => {
             parser.expect("if")?;
@@ -124,6 +132,20 @@ fn statement(source: &Arc<Source>, span: Span, file: &mut File) -> Result<()> {
         _ => file.claims.push((label, parser.expression()?)),
     }
     parser.finish()
+}
+
+/// Whether play is misère, and whether it is loopy.
+fn convention(parser: &mut Parser) -> Result<(bool, bool)> {
+    let (mut misere, mut loopy) = (None, false);
+    while misere.is_none() && !loopy || parser.peek().kind != Kind::End {
+        let word = parser.name()?;
+        match word.text.as_str() {
+            "normal" | "misere" | "misère" if misere.is_none() => misere = Some(word.text != "normal"),
+            "loopy" if !loopy => loopy = true,
+            _ => return Err(parser.error("play is `normal` or `misere`, and may also be `loopy`", word.span)),
+        }
+    }
+    Ok((misere == Some(true), loopy))
 }
 
 fn function(parser: &mut Parser, arguments: Vec<Name>) -> Result<Function> {

@@ -7,7 +7,7 @@ impl Game {
     /// The game whose coordinates are those of `count` positions in a row, and whose moves change one of them. `None`
     /// unless every move leaves exactly one part, and the coordinates are few enough.
     pub fn sum_of(&self, count: usize) -> Option<Game> {
-        if self.irregularity().is_some() {
+        if self.irregularity().is_some() || !self.endings.is_plain() {
             return None;
         }
         let (own, all) = (self.dimension(), self.dimension() * count);

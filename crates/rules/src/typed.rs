@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::ir::Binary;
-use crate::lexer::{grouped_digits, is_blank, prefix};
+use crate::lexer::{grouped_digits, is_blank, is_name_char, prefix};
 use crate::{Budget, Error, Game, Int, Position, Result, Source, Span, arith, clipped, limits};
 
 /// About what a number of a position costs, beside its digits, by the time that it is answered.
@@ -366,11 +366,17 @@ impl<'a> Reader<'a> {
             Some('{') => '}',
             Some('[') => ']',
             Some('0'..='9') => return self.literal(),
+            Some(_) if let Some(turn) = self.player() => {
+                return Ok(Item { numbers: vec![turn.into()], groups: vec![1], shape: Shape::Computed, start });
+            }
             Some('-' | '−') => {
                 return Err(self.expected("a natural number").context("(a coordinate cannot be negative)"));
             }
             Some('\0' | '\u{fffd}') => return Err(self.expected("a number").help("save the file as UTF-8")),
             Some(other) if other.is_numeric() => return Err(self.expected("the digits 0 to 9")),
+            _ if let Some([a, b]) = self.game.and_then(|game| game.endings.players.as_ref()) => {
+                return Err(self.expected(&format!("a number, `{a}` or `{b}`")));
+            }
             _ => return Err(self.expected("a number")),
         };
         self.at += 1;
@@ -378,6 +384,15 @@ impl<'a> Reader<'a> {
         self.at += 1;
         let groups = if tuples == items { groups } else { vec![numbers.len()] };
         Ok(Item { numbers, groups, shape: Shape::Bracketed, start })
+    }
+
+    /// The number of the player who is named here, in capitals or not.
+    fn player(&mut self) -> Option<usize> {
+        let (word, names) = (&self.rest()[..prefix(self.rest(), is_name_char)], self.game?.endings.players.as_ref()?);
+        let alike = || names.iter().position(|name| name.to_lowercase() == word.to_lowercase());
+        let found = names.iter().position(|name| name == word).or_else(alike)?;
+        self.at += word.len();
+        Some(found)
     }
 
     fn digits(&mut self) -> String {

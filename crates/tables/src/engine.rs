@@ -14,7 +14,7 @@ use crate::play::Explorer;
 use crate::shape::chart::Chart;
 use crate::shortcut::Shortcut;
 use crate::table::{Store, read, runs, unsigned};
-use crate::{Kind, Points, Sink, Table, Tuning, one_heap, raster, sieve, walk};
+use crate::{Kind, Points, Sink, Survey, Table, Tuning, drawn, one_heap, raster, sieve, walk};
 
 /// Up to this many tuples, analysing the rules would cost more than it saves.
 const SMALL: u128 = 128;
@@ -103,8 +103,8 @@ impl<'a> Request<'a> {
     }
 
     fn refuse(&self, kind: Kind) -> Result<()> {
-        if kind == Kind::Grundy && !self.game.offers_grundy() {
-            return Err(crate::kind::no_grundy());
+        if kind == Kind::Grundy {
+            self.game.require_grundy()?;
         }
         Ok(self.budget.spend(5000)?)
     }
@@ -112,6 +112,10 @@ impl<'a> Request<'a> {
     /// See [`Table::build`].
     pub fn table(&self, kind: Kind) -> Result<Table> {
         self.refuse(kind)?;
+        if drawn::suits(self.game, kind) {
+            let (grid, cells) = self.survey(kind == Kind::Remoteness)?.cells(kind, self.budget)?;
+            return Ok(self.wrap(grid.strides, Store::Cells(cells)));
+        }
         self.budget.fits(volume(&self.last) / if kind == Kind::Outcome { 4 } else { 1 })?;
         if let Some(cold) = self.sparse(kind)? {
             let grid = Grid::new(&self.last, self.budget)?;
@@ -127,6 +131,11 @@ impl<'a> Request<'a> {
             return Ok(self.wrap(grid.strides, Store::Bits(bits)));
         }
         self.dense(kind, self.raster_plan(kind)?, None)
+    }
+
+    /// The box by retrograde analysis. With `exactly`, the lengths of play are sought too.
+    pub fn survey(&self, exactly: bool) -> Result<Survey> {
+        Survey::new(self.game, &self.last, exactly, self.budget)
     }
 
     fn wrap(&self, strides: Vec<usize>, store: Store) -> Table {
@@ -230,7 +239,9 @@ impl<'a> Request<'a> {
     /// The positions at which `kind`, which is not remoteness, has a value. See [`crate::level`].
     pub fn points(&self, kind: Kind, value: u64) -> Result<Points> {
         self.refuse(kind)?;
-        if let Some(points) = self.sieve(value)? {
+        if self.game.is_retrograde() {
+            return self.survey(false)?.cold(self.game);
+        } else if let Some(points) = self.sieve(value)? {
             return Ok(points);
         }
         self.dense(kind, self.raster_plan(kind)?, None)?.points(value, self.budget)
@@ -252,6 +263,8 @@ impl<'a> Request<'a> {
         self.refuse(kind)?;
         if volume(&self.last) > LONGEST_STREAM {
             return Err(Error::reach("the box has more than 10^11 tuples, which is the most that a table may have"));
+        } else if drawn::suits(self.game, kind) {
+            return self.table(kind)?.send(sink, self.budget);
         }
         if let Some(cold) = self.sparse(kind)? {
             sink.begin(&unsigned(&self.last), 1)?;
@@ -301,7 +314,10 @@ impl<'a> Request<'a> {
     /// See [`crate::explain`].
     pub fn explain(&self, kind: Kind) -> Result<Explanation> {
         self.refuse(kind)?;
-        if kind == Kind::Outcome
+        if drawn::suits(self.game, kind) {
+            let (bare, notes) = (self.game.bare(), vec!["backwards from where play stops".to_owned()]);
+            return Ok(Explanation::new(&bare, "retrograde", notes, vec!["each option".to_owned(); bare.rules.len()]));
+        } else if kind == Kind::Outcome
             && let Some(plan) = self.sieve_plan(0)?
         {
             let classes = (plan.classes > 1).then(|| format!("rows in {} residue classes", plan.classes));

@@ -10,7 +10,7 @@ use crate::shape::chart::{Chart, Orbits};
 /// How a table would be computed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Explanation {
-    /// `sieve`, `sweep` (the raster engine), `walk`, `one-heap` or `search`.
+    /// `sieve`, `sweep` (the raster engine), `walk`, `one-heap`, `retrograde` or `search`.
     pub engine: &'static str,
     /// How it is set up, or why no faster one applies.
     pub notes: Vec<String>,

@@ -1,15 +1,13 @@
 //! What a table holds.
 
-use grundy_rules::{Cause, Error};
-
 /// The number that a table gives each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// The Grundy value; under misère play, the misère Grundy value.
     Grundy,
-    /// 0 for a P-position and 1 for an N-position.
+    /// 0 for a P-position and 1 for an N-position; with draws also `Table::DRAWN` and `Table::UNDECIDED`.
     Outcome,
-    /// How many moves the game lasts when the winner hurries and the loser stalls.
+    /// How many moves the game lasts when the winner hurries and the loser stalls. A draw has no value.
     Remoteness,
 }
 
@@ -29,8 +27,4 @@ impl Kind {
             }
         }
     }
-}
-
-pub fn no_grundy() -> Error {
-    Error::input("`G` is not offered under misère play when moves split").because(Cause::NoGrundy)
 }

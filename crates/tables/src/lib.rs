@@ -2,7 +2,7 @@
 //!
 //! `shape` reads linear structure off the rules, and `engine` picks one of three ways to use it: `sieve` finds the
 //! P-positions alone, `raster` fills a dense table with running sets, and `walk` tries every option of any game.
-//! Take-and-break games that split go to `one_heap` instead.
+//! Take-and-break games that split go to `one_heap` instead, and games with draws to `arena`.
 //! The three evaluate the rules through `batch`. [`Solver`] chooses between them and the memoised [`search`].
 //!
 //! ```
@@ -15,8 +15,10 @@
 //! # Ok::<(), grundy_rules::Error>(())
 //! ```
 
+mod arena;
 mod array;
 mod batch;
+mod drawn;
 mod engine;
 mod explain;
 mod grid;
@@ -43,7 +45,9 @@ mod walk;
 
 use grundy_rules::{Budget, Game, Result};
 
+pub use arena::{Arena, Standing};
 pub use array::{Array, Values};
+pub use drawn::Survey;
 #[doc(hidden)]
 pub use engine::Request;
 pub use engine::caps;

@@ -5,7 +5,7 @@
 
 use grundy_rules::eval::Oracle;
 use grundy_rules::ir::{Measure, Outcome, Slot};
-use grundy_rules::{Budget, Error, Game, Int, Limit, Position, Result, show_position};
+use grundy_rules::{Budget, Ending, Error, Game, Int, Limit, Position, Result, show_position};
 use smallvec::SmallVec;
 
 use crate::engine::Request;
@@ -15,7 +15,7 @@ use crate::lists::ListSearch;
 use crate::play::Explorer;
 use crate::reach::leap;
 use crate::shape::chart;
-use crate::{Kind, Points, Table, Tuning};
+use crate::{Arena, Kind, Points, Standing, Table, Tuning, drawn};
 
 /// Options that the search may list before a table is thought of.
 const FIRST_TURN: u64 = 2000;
@@ -47,6 +47,8 @@ pub struct Solver {
     explorer: Explorer,
     /// In a game with a list, this does all the work.
     lists: Option<ListSearch>,
+    /// Likewise in a retrograde game, and for the remoteness in any other with goals.
+    arena: Option<Arena>,
     budget: Budget,
     shelves: [Shelf; 3],
     /// Once the rules are analysed, the groups of coordinates that are put in order before a table is asked.
@@ -61,6 +63,7 @@ impl Solver {
         let explorer = Explorer::new(game, budget);
         Solver {
             lists: game.list.is_some().then(|| ListSearch::new(explorer.game(), budget)),
+            arena: (!game.endings.is_plain()).then(|| Arena::new(game, budget)),
             explorer,
             budget: budget.clone(),
             shelves: Default::default(),
@@ -85,7 +88,9 @@ impl Solver {
 
     /// The value of a position, if it is at hand.
     pub fn known(&self, kind: Kind, position: &[Int]) -> Option<u64> {
-        if let Some(lists) = &self.lists {
+        if drawn::suits(self.explorer.game(), kind) {
+            return value_of(kind, self.arena.as_ref()?.known(position)?);
+        } else if let Some(lists) = &self.lists {
             return lists.known(kind, position);
         } else if Explorer::needs_sums(self.explorer.game(), kind, 1) {
             return None;
@@ -99,7 +104,18 @@ impl Solver {
         leap(self.explorer.game(), position).is_some()
     }
 
-    /// Who wins a sum of positions.
+    /// In a game with draws, goals or roles, its retrograde analysis.
+    pub fn arena(&mut self) -> Option<&mut Arena> {
+        self.arena.as_mut()
+    }
+
+    /// The value by retrograde analysis, if that is the way to it. A draw has none.
+    fn backwards(&mut self, kind: Kind, position: &[Int]) -> Option<Result<Option<u64>>> {
+        let arena = self.arena.as_mut().filter(|_| drawn::suits(self.explorer.game(), kind))?;
+        Some(arena.solve(position, kind == Kind::Remoteness, &self.budget).map(|found| value_of(kind, found)))
+    }
+
+    /// Who wins a sum of positions. A draw is an error.
     pub fn outcome(&mut self, parts: &[Position]) -> Result<Outcome> {
         let game = self.explorer.game();
         let value = if !game.misere && (parts.len() != 1 || game.splits()) {
@@ -112,9 +128,7 @@ impl Solver {
 
     /// The Grundy value of a position; under misère play, the misère Grundy value.
     pub fn grundy(&mut self, position: &[Int]) -> Result<u64> {
-        if !self.explorer.game().offers_grundy() {
-            return Err(crate::kind::no_grundy());
-        }
+        self.explorer.game().require_grundy()?;
         self.value(Kind::Grundy, &[position.to_vec()])
     }
 
@@ -133,6 +147,11 @@ impl Solver {
             if !self.is_position(part)? {
                 return Err(Error::input(format!("{} is not a position of this game", show_position(part))));
             }
+        }
+        if parts.len() > 1 {
+            self.explorer.game().require_sums()?;
+        } else if let Some(found) = parts.first().and_then(|only| self.backwards(kind, only)) {
+            return found?.ok_or_else(|| Error::input(format!("{} is a draw", self.explorer.game().show(&parts[0]))));
         }
         if let Some(lists) = &mut self.lists {
             return lists.value(kind, parts);
@@ -271,6 +290,13 @@ impl Solver {
     }
 }
 
+fn value_of(kind: Kind, standing: Standing) -> Option<u64> {
+    match kind {
+        Kind::Remoteness => standing.remoteness(),
+        _ => (standing.ending != Ending::Draw).then(|| u64::from(standing.ending == Ending::Win)),
+    }
+}
+
 fn is_within(tuple: &[u64], to: &[u64]) -> bool {
     tuple.iter().zip(to).all(|(x, to)| x <= to)
 }
@@ -281,7 +307,12 @@ fn size(to: &[u64]) -> u128 {
 
 impl Oracle for Solver {
     fn outcome(&mut self, tuple: &[Int]) -> Result<Option<Outcome>> {
-        self.is_position(tuple)?.then(|| Solver::outcome(self, &[tuple.to_vec()])).transpose()
+        if !self.is_position(tuple)? {
+            return Ok(None);
+        } else if let Some(found) = self.backwards(Kind::Outcome, tuple) {
+            return Ok(found?.map(|value| if value == 0 { Outcome::P } else { Outcome::N }));
+        }
+        Solver::outcome(self, &[tuple.to_vec()]).map(Some)
     }
 
     fn measure(&mut self, measure: Measure, tuple: &[Int]) -> Result<Option<Int>> {
@@ -290,6 +321,9 @@ impl Oracle for Solver {
         }
         let value = match measure {
             Measure::Grundy => self.grundy(tuple)?,
+            Measure::Remoteness if let Some(found) = self.backwards(Kind::Remoteness, tuple) => {
+                return Ok(found?.map(Int::from));
+            }
             Measure::Remoteness => self.remoteness(&[tuple.to_vec()])?,
         };
         Ok(Some(value.into()))

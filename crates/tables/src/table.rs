@@ -39,6 +39,11 @@ pub struct Table {
 }
 
 impl Table {
+    /// In a table of outcomes, the value of a draw.
+    pub const DRAWN: u64 = 2;
+    /// Likewise of a position from which play may run off too far to tell who wins.
+    pub const UNDECIDED: u64 = 3;
+
     /// A pass over a table of more bytes would tell a sink little more of its values than the type of the cells does.
     pub(crate) const SURVEYED: usize = 1 << 20;
 

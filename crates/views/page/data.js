@@ -27,7 +27,12 @@
  * @typedef {{to: number, grundy: boolean, values: number[]}} Chart
  */
 /**
+ * With draws, goals or roles, the page knows only its chart, on which 2 is a draw and 3 is undecided.
+ * @typedef {{goals: {ending: string, test: Tree}[], players: string[] | null, lengths: Chart | null}} Endings
+ */
+/**
  * @typedef {object} Data
+ * @property {Endings | null} endings
  * @property {string[]} coordinates
  * @property {boolean} misere
  * @property {Tree} domain

@@ -18,10 +18,36 @@ class Engine {
    * The value of a tuple on the map; -1 if it is no position or lies outside.
    * @param {bigint[]} tuple
    */
-  charted(tuple) {
-    const { chart } = this.data;
+  charted(tuple, chart = this.data.chart) {
     if (!chart || tuple.some((value) => value > chart.to)) return -1;
     return chart.values[tuple.reduce((index, value) => index * (chart.to + 1) + Number(value), 0)];
+  }
+
+  /**
+   * `Win`, `Lose` or `Draw`: the result for the player to move where there is no move.
+   * @param {Sum} sum
+   */
+  result([position]) {
+    const goal = position && this.data.endings?.goals.find(({ test }) => this.rules.holds(test, [...position]));
+    return goal?.ending ?? (this.data.misere ? "Win" : "Lose");
+  }
+
+  /**
+   * By the chart alone: the quickest win, a move that keeps the draw, or the longest defence.
+   * @param {Sum} sum
+   */
+  adviseByChart(sum) {
+    const [own, lengths] = [Number(this.value(sum)), this.data.endings?.lengths ?? null];
+    const { moves } = this.moves(sum);
+    /** @param {Move} move */
+    const length = ({ to }) => (to.length === 0 ? 0 : this.charted(to[0], lengths));
+    /** @param {Move} move */
+    const value = ({ to }) => (to.length === 0 ? Number(this.data.misere) : this.charted(to[0]));
+    const gains = own === 1 ? moves.filter((move) => length(move) < this.charted(sum[0], lengths) && length(move) >= 0) : moves;
+    const fitting = gains.filter((move) => value(move) === [1, 0, 2][own]);
+    const [best] = fitting.sort((a, b) => (own === 1 ? length(a) - length(b) : length(b) - length(a)));
+    if (!best && moves.length > 0) throw new TooLarge();
+    return { wins: own === 1, draws: own === 2, best };
   }
 
   /**
@@ -98,6 +124,12 @@ class Engine {
    * @param {Sum} sum
    */
   value(sum) {
+    if (this.data.endings) {
+      if (sum.length > 1) throw new Refusal("This game is not played in sums.");
+      const charted = sum.length === 0 ? Number(this.data.misere) : this.charted(sum[0]);
+      if (charted < 0 || charted > 2) throw new TooLarge();
+      return BigInt(charted);
+    }
     const machine = this.machineFor(sum);
     if (!machine && this.data.misere) return BigInt(this.search(sum));
     return sum.reduce((total, part) => total ^ (machine ? machine.value(part) : BigInt(this.search([part]))), 0n);
@@ -141,9 +173,10 @@ class Engine {
   /**
    * A winning move that hurries, or else one that stalls; none if the game is over.
    * @param {Sum} sum
-   * @returns {{wins: boolean, best: Move | undefined}}
+   * @returns {{wins: boolean, draws?: boolean, best: Move | undefined}}
    */
   advise(sum) {
+    if (this.data.endings) return this.adviseByChart(sum);
     const [total, machine] = [this.value(sum), this.machineFor(sum)];
     const wins = total !== 0n;
     const { moves } = this.moves(sum, (part) => (wins && machine ? { aim: total ^ machine.value(part) } : {}));
@@ -209,7 +242,7 @@ class Engine {
   describe(sum, { part, left, to }) {
     const { oneHeap } = this.rules;
     if (left.length !== 1) return `move to ${showSum(to)}`;
-    const words = this.data.coordinates.slice(0, oneHeap ? 1 : undefined).flatMap((name, index) => {
+    const words = this.rules.heaps.flatMap((name, index) => {
       const taken = sum[part][index] - left[0][index];
       const [verb, where] = taken > 0n ? ["take", ` from ${name}`] : ["add", ` to ${name}`];
       return taken === 0n ? [] : [`${verb} ${abs(taken)}${oneHeap ? "" : where}`];

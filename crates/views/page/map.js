@@ -79,11 +79,12 @@ class MapView {
   cell(tuple) {
     const value = this.engine.charted(tuple);
     if (value < 0) return make("td", { className: "void" });
-    const text = this.chart.grundy ? String(value) : value === 0 ? "P" : "";
+    const letter = "PND?"[this.chart.grundy ? Math.min(value, 1) : value];
+    const text = this.chart.grundy ? String(value) : letter.replace("N", "");
     const cell = make("td", { className: value === 0 ? "cold" : "hot", tabIndex: -1 }, text);
     cell.style.setProperty("--depth", String((value - 1) / (this.highest - 1)));
     cell.dataset.position = String(tuple);
-    cell.setAttribute("aria-label", `${showPosition(tuple)}, ${value === 0 ? "P" : "N"}-position`);
+    cell.setAttribute("aria-label", `${showPosition(tuple)}, ${letter}-position`);
     cell.onclick = () => this.choose(tuple);
     this.cells.set(String(tuple), cell);
     return cell;
@@ -136,18 +137,22 @@ class MapView {
     attempt(this.detail, () => {
       if (!engine.rules.isPosition(position)) throw new Refusal(`${showPosition(position)} is not a position.`);
       const { moves, complete } = engine.moves([position]);
-      const winning = moves.filter((move) => engine.value(move.to) === 0n);
+      /** @param {Move} move */
+      const wins = ({ to }) => (engine.data.endings && to.length === 1 ? engine.charted(to[0]) === 0 : engine.value(to) === 0n);
+      const winning = moves.filter(wins);
       const others = moves.filter((move) => !winning.includes(move));
       for (const move of moves.filter((move) => move.left.length === 1)) {
         cells.get(String(move.left[0]))?.classList.add(winning.includes(move) ? "winning" : "option");
       }
       const [cold, value] = [engine.value([position]) === 0n, engine.charted(position)];
-      const verdict = cold ? "a P-position: the player to move loses." : "an N-position: the player to move wins.";
+      const drawn = engine.data.endings && value === 2;
+      const decided = cold ? "a P-position: the player to move loses." : "an N-position: the player to move wins.";
+      const verdict = drawn ? "a draw: neither player can force a win." : decided;
       const grundy = this.chart.grundy && value >= 0 ? ` Its Grundy value is ${value}.` : "";
       this.detail.replaceChildren(
         make("p", {}, make("strong", {}, showPosition(position)), ` is ${verdict}${grundy}`),
         ...this.list("winning", winning.length === 1 ? "The winning move" : "Winning moves", winning),
-        ...this.list("losing", cold ? "Every move lets the other player win" : "Moves that throw the win away", others),
+        ...this.list("losing", cold ? "Every move lets the other player win" : engine.data.endings ? "Other moves" : "Moves that throw the win away", others),
         make("p", {}, moves.length === 0 ? "There is no move." : complete ? "" : "There are more moves than are shown."),
         ...(moves.length > 0 ? [button("Play from here", () => this.play([position]))] : []),
       );

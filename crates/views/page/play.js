@@ -16,7 +16,7 @@ class PlayView {
     this.sum = [];
     /** @type {{before: Sum, move: Move, yours: boolean}[]} */
     this.history = [];
-    const names = engine.data.coordinates.slice(0, engine.rules.oneHeap ? 1 : undefined);
+    const names = engine.rules.heaps;
     this.amounts = names.map((name) => {
       const input = make("input", { autocomplete: "off", size: 5, name: `take-${name}` });
       const words = names.length === 1 ? [] : ["from ", make("i", {}, name)];
@@ -97,16 +97,18 @@ class PlayView {
   byTarget() {
     if (!this.target.value.trim()) throw new Refusal("Say which position to move to.");
     const target = this.engine.rules.read(this.target.value, false);
+    if (this.engine.data.endings?.players && target.length === 1) target[0].splice(-1, 1, 1n - (this.sum[0].at(-1) ?? 0n));
     const move = this.engine.reaching(this.sum, target);
     if (!move) throw new Refusal(`No rule leads from ${showSum(this.sum)} to ${showSum(target)}. Try another move.`);
     this.move(move);
   }
 
   hint() {
-    const { wins, best } = this.engine.advise(this.sum);
+    const { wins, draws, best } = this.engine.advise(this.sum);
     if (!best) return;
     const words = this.engine.describe(this.sum, best);
-    const advice = wins ? `You can win: ${words}. ` : `Every move loses against best play. To stall, ${words}. `;
+    const holding = draws ? "Neither of you can force a win. To keep the draw," : "Every move loses against best play. To stall,";
+    const advice = `${wins ? "You can win:" : holding} ${words}. `;
     this.status.replaceChildren(advice, button("Make this move", () => this.click(best)));
   }
 
@@ -138,7 +140,8 @@ class PlayView {
     const { engine, sum } = this;
     const { moves, complete } = engine.moves(sum);
     const over = moves.length === 0;
-    const result = computerIsStuck === engine.data.misere ? "The computer wins." : "You win.";
+    const end = engine.result(sum);
+    const result = end === "Draw" ? "It is a draw." : computerIsStuck === (end === "Win") ? "The computer wins." : "You win.";
     const ending = [`${computerIsStuck ? "The computer has" : "You have"} no move. `, make("strong", {}, result)];
     this.status.replaceChildren(news, ...(over ? ending : ["Your move."]));
     byId("position", HTMLElement).textContent = showSum(sum);

@@ -6,7 +6,9 @@ class Rules {
     this.data = data;
     this.splits = data.rules.some((rule) => rule.parts.length > 1);
     /** Whether the first coordinate is the heap, and any others only keep track of the last move. */
-    this.oneHeap = data.coordinates.length === 1 || data.start?.count === 1;
+    this.oneHeap = data.coordinates.length === (data.endings?.players ? 2 : 1) || data.start?.count === 1;
+    /** The coordinates that people take from. */
+    this.heaps = data.coordinates.slice(0, this.oneHeap ? 1 : data.endings?.players ? -1 : undefined);
     /** How many more values the variables may take before {@link TooLarge} is thrown. */
     this.steps = Infinity;
   }
@@ -194,8 +196,10 @@ class Rules {
       throw new Refusal("Write a large number without commas, and put spaces between heaps.");
     }
     const words = text.replace(/\)\s*\+\s*\(/g, " ").replace(/\s*([-+*^])\s*/g, "$1").split(/[\s,(){}]+/);
-    const numbers = words.filter((word) => word).map(readNumber);
-    const { coordinates, start } = this.data;
+    const { coordinates, start, endings } = this.data;
+    const players = endings?.players ?? [];
+    const numbers = words.filter((word) => word).map((word) => (players.includes(word) ? BigInt(players.indexOf(word)) : readNumber(word)));
+    if (players.length > 0 && numbers.length === coordinates.length - 1 && !(opening && numbers.length === start?.count)) numbers.push(0n);
     /** @type {Sum} */
     const sum = [];
     if (opening && numbers.length === start?.count) {

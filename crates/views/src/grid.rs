@@ -5,12 +5,17 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use grundy::{Game, Kind, Table};
 
+use crate::words::OUTCOMES;
+
 const COLD: Style = AnsiColor::Red.on_default().bold();
 const HEADING: Style = Style::new().dimmed();
 
-/// Whether a value of this kind belongs to a P-position.
+/// Whether a value of this kind shows a P-position. With goals, the length of play does not tell who wins.
 pub(crate) fn is_cold(game: &Game, kind: Kind, value: u64) -> bool {
-    if kind == Kind::Remoteness { value % 2 == u64::from(game.is_misere()) } else { value == 0 }
+    match kind {
+        Kind::Remoteness => game.rules().endings.goals.is_empty() && value % 2 == u64::from(game.is_misere()),
+        _ => value == 0,
+    }
 }
 
 fn digits(number: u64) -> usize {
@@ -67,7 +72,7 @@ impl Grid<'_> {
             let cold = value.is_some_and(|value| is_cold(self.game, self.kind, value));
             let shown = match value {
                 None => String::new(),
-                Some(_) if self.kind == Kind::Outcome => if cold { "P" } else { "." }.to_owned(),
+                Some(value) if self.kind == Kind::Outcome => OUTCOMES[value as usize].replace('N', "."),
                 Some(value) => value.to_string(),
             };
             line.extend(std::iter::repeat_n(' ', cell + 1 - shown.len()));

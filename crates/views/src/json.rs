@@ -20,6 +20,7 @@ pub fn proof(proof: &Proof) -> Value {
         "verdict": proof.verdict.to_string(),
         "formula": proof.formula,
         "latex": proof.formula.as_deref().map(crate::latex),
+        "draws": proof.draws,
         "openings": proof.openings,
         "strategy": proof.strategy.as_ref().and_then(|own| own.as_ref().ok()).map(|cases| cases.iter().map(case).collect::<Value>()),
         "numeration": proof.numeration,

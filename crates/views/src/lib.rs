@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod cycle;
+mod endings;
 pub mod export;
 mod extras;
 mod grid;
@@ -12,6 +13,7 @@ mod openings;
 pub mod paper;
 pub mod period;
 pub mod plot;
+pub mod quotient;
 pub mod report;
 pub mod solution;
 mod source;

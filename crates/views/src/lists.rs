@@ -79,7 +79,7 @@ pub fn write_table(
     let (mut list, mut written) = (ListWriter::start(out, format, &columns)?, Ok(()));
     let computed = game.table_of_lists(heaps, to, kind.unwrap_or(Kind::Outcome), budget, &mut |position, value| {
         let small: Vec<u64> = position.iter().filter_map(Int::to_u64).collect();
-        let letter = if value == 0 { "P" } else { "N" };
+        let letter = crate::words::OUTCOMES[value.min(2) as usize];
         written = match (kind, format) {
             (None, _) if value != 0 => Ok(()),
             (None, _) => list.row(position),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::lists;
-use crate::words::{STRONG, assignments, outcome, title};
+use crate::words::{STRONG, assignments, standing, sum, title};
 
 /// A sum of more parts is not written out.
 const LONG_SUM: usize = 100;
@@ -23,34 +23,33 @@ enum Change {
 
 /// For each coordinate. `left` is what the move leaves of `from`.
 fn changes(game: &Game, from: &Position, found: &WinningMove, left: &[Position]) -> Option<Vec<Option<Change>>> {
-    let budget = Budget::default();
+    let (budget, is_plain) =
+        (Budget::default(), game.rules().irregularity().is_none_or(|_| game.rules().is_retrograde()));
     // The copies of a symmetric rule share its label, so the right one is told by where it leads.
-    game.rules().rules.iter().filter(|rule| rule.label == found.rule && game.rules().irregularity().is_none()).find_map(
-        |rule| {
-            // A move that was typed as its result may come without the rule's variables.
-            (rule.variables().count() == found.with.len()).then_some(())?;
-            let mut evaluator = Evaluator::new(from, &budget);
-            rule.variables().zip(&found.with).for_each(|((_, slot), (_, value))| evaluator.set(slot, value.clone()));
-            let mut value = |term: &Term| evaluator.number(term).ok();
-            rule.parts.iter().flatten().map(&mut value).eq(left.iter().flatten().cloned().map(Some)).then_some(())?;
-            let by_divisors = rule.loops.iter().any(|binder| matches!(binder.range, Range::Divisors(_)));
-            let change = |slot: usize| match (&rule.parts[..], rule.parts.first().map(|part| &part[slot])) {
-                ([_], Some(Term::Binary(Binary::Div, a, b))) if **a == Term::Var(slot) => {
-                    Some(Change::Scale("divide", value(b)?))
-                }
-                ([_], Some(Term::Binary(Binary::Mul, a, b))) if [a, b].iter().any(|own| ***own == Term::Var(slot)) => {
-                    Some(Change::Scale("multiply", value(if **a == Term::Var(slot) { b } else { a })?))
-                }
-                (parts @ [_, ..], _)
-                    if by_divisors && parts.iter().all(|part| Linear::of(&part[slot]).weight(slot) == 0) =>
-                {
-                    Some(Change::Replace)
-                }
-                _ => None,
-            };
-            Some((0..from.len()).map(change).collect())
-        },
-    )
+    game.rules().rules.iter().filter(|rule| rule.label == found.rule && is_plain).find_map(|rule| {
+        // A move that was typed as its result may come without the rule's variables.
+        (rule.variables().count() == found.with.len()).then_some(())?;
+        let mut evaluator = Evaluator::new(from, &budget);
+        rule.variables().zip(&found.with).for_each(|((_, slot), (_, value))| evaluator.set(slot, value.clone()));
+        let mut value = |term: &Term| evaluator.number(term).ok();
+        rule.parts.iter().flatten().map(&mut value).eq(left.iter().flatten().cloned().map(Some)).then_some(())?;
+        let by_divisors = rule.loops.iter().any(|binder| matches!(binder.range, Range::Divisors(_)));
+        let change = |slot: usize| match (&rule.parts[..], rule.parts.first().map(|part| &part[slot])) {
+            ([_], Some(Term::Binary(Binary::Div, a, b))) if **a == Term::Var(slot) => {
+                Some(Change::Scale("divide", value(b)?))
+            }
+            ([_], Some(Term::Binary(Binary::Mul, a, b))) if [a, b].iter().any(|own| ***own == Term::Var(slot)) => {
+                Some(Change::Scale("multiply", value(if **a == Term::Var(slot) { b } else { a })?))
+            }
+            (parts @ [_, ..], _)
+                if by_divisors && parts.iter().all(|part| Linear::of(&part[slot]).weight(slot) == 0) =>
+            {
+                Some(Change::Replace)
+            }
+            _ => None,
+        };
+        Some((0..from.len()).map(change).collect())
+    })
 }
 
 /// What a move does, in words: `take 13`, `take 2 from b`, `take 3 from a and b`, `divide by 5`.
@@ -71,14 +70,18 @@ fn action(game: &Game, from: &Position, found: &WinningMove, parts: &[Position])
     }
     let [to] = parts else { return None };
     // Where `start` names an opening by one number, the other coordinates only keep track of the last move.
-    let one_heap = from.len() == 1 || game.rules().start_arity() == Some(1) && from[0] > to[0];
+    let heaps = game.rules().heap_count();
+    let one_heap = heaps == 1 || game.rules().start_arity() == Some(1) && from[0] > to[0];
     let step = |slot: usize| match (changes.get(slot), &from[slot] - &to[slot]) {
         (_, taken) if taken.is_zero() => None,
         (Some(Some(Change::Scale(verb, by))), _) => Some((slot, (*verb, by.clone(), None))),
         (_, taken) if taken.is_negative() => Some((slot, ("add", taken.abs(), Some("to")))),
         (_, taken) => Some((slot, ("take", taken, Some("from")))),
     };
-    let steps: Vec<_> = (0..if one_heap { 1 } else { from.len() }).filter_map(step).collect();
+    let steps: Vec<_> = (0..if one_heap { 1 } else { heaps }).filter_map(step).collect();
+    if steps.is_empty() {
+        return (from[..heaps] == to[..heaps]).then(|| "pass".to_owned());
+    }
     let phrases = steps.chunk_by(|a, b| a.1 == b.1).map(|run| {
         let names = run.iter().map(|(slot, _)| game.coordinates()[*slot].as_str()).collect::<Vec<_>>().join(" and ");
         match (&run[0].1, one_heap) {
@@ -101,15 +104,16 @@ pub fn winning_move(game: &Game, position: &[Position], found: &WinningMove) -> 
     });
     match position.len() {
         _ if from.len() > lists::LONG_LIST => what,
-        1 => format!("{what}, reaching {}", show_sum(&found.to)),
+        1 => format!("{what}, reaching {}", sum(game, &found.to)),
         ..=LONG_SUM => format!("in {}, {what}, reaching {}", show_position(from), show_sum(&found.to)),
         _ => format!("in {}, part {}, {what}, leaving {}", show_position(from), found.part + 1, show_sum(left)),
     }
 }
 
 /// The sum, or of a long one the ends.
-fn glimpse(parts: &[Position]) -> String {
+fn glimpse(game: &Game, parts: &[Position]) -> String {
     match parts.len() {
+        1 if parts[0].len() <= lists::LONG_LIST => sum(game, parts),
         1 => lists::glimpse(&parts[0]),
         ..=LONG_SUM => show_sum(parts),
         count => format!("{} + … + {} ({count} parts)", show_sum(&parts[..3]), show_position(&parts[count - 1])),
@@ -119,12 +123,28 @@ fn glimpse(parts: &[Position]) -> String {
 /// The answer in full. `games` has the game of each part.
 pub fn text(games: &[&Game], solution: &Solution) -> String {
     let mut rest = &solution.position[..];
-    let run = |run: &[&Game]| format!("{} {}", title(run[0]), glimpse(rest.split_off(..run.len()).unwrap_or_default()));
+    let run = |run: &[&Game]| {
+        format!("{} {}", title(run[0]), glimpse(run[0], rest.split_off(..run.len()).unwrap_or_default()))
+    };
     let named: Vec<String> = games.chunk_by(|a, b| std::ptr::eq(*a, *b)).map(run).collect();
     let value = solution.grundy.as_ref().map_or(String::new(), |value| format!(" Its Grundy value is {value}."));
-    let mut lines = vec![format!("{} is {STRONG}{}{STRONG:#}.{value}", named.join(" + "), outcome(solution.outcome))];
-    let count = solution.winning_moves.len();
+    let mut lines =
+        vec![format!("{} is {STRONG}{}{STRONG:#}.{value}", named.join(" + "), standing(games[0], solution))];
+    let (game, moves) =
+        (games[0].rules(), if solution.is_drawn { &solution.drawing_moves } else { &solution.winning_moves });
+    let (count, is_at_goal) =
+        (moves.len(), matches!(game.goal(&solution.position[0], &Budget::default()), Ok(Some(_))));
+    if let Some(length @ 1..) = solution.length {
+        let (bound, plural) =
+            (if solution.is_length_exact { "" } else { "at most " }, if length == 1 { "" } else { "s" });
+        lines.push(format!("With best play, the game ends in {bound}{length} move{plural}."));
+    }
     match (count, solution.more_moves) {
+        _ if is_at_goal => lines.push("A goal has stopped play here.".to_owned()),
+        (1.., more) if solution.is_drawn || game.endings.loopy => {
+            let what = if solution.is_drawn { "keep the draw" } else { "win and make progress" };
+            lines.push(format!("Moves that {what}{}:", if more { " (there may be others)" } else { "" }))
+        }
         (0, false) if solution.outcome == Outcome::N => {
             lines.push("There is no move, and under misère play that wins.".to_owned())
         }
@@ -141,17 +161,18 @@ pub fn text(games: &[&Game], solution: &Solution) -> String {
         (_, true) => lines.push(format!("The first {count} winning moves (a higher limit shows more):")),
     }
     let words = |found: &WinningMove| format!("  {}", winning_move(games[found.part], &solution.position, found));
-    lines.extend(solution.winning_moves.iter().map(words));
+    lines.extend(moves.iter().map(words));
     lines.push(format!("Found by {}.", if solution.basis == Method::Search { "search" } else { "a proved theorem" }));
     lines.join("\n")
 }
 
 /// The answer on one line, with the first winning move. A sum that is not written out gets its value.
 pub fn line(games: &[&Game], solution: &Solution) -> String {
-    let Solution { position, grundy, winning_moves, .. } = solution;
+    let Solution { position, grundy, winning_moves, drawing_moves, .. } = solution;
     let value = grundy.iter().filter(|_| position.len() > LONG_SUM).map(|value| format!("its Grundy value is {value}"));
-    let first = winning_moves.first().map(|found| winning_move(games[found.part], position, found));
-    let head = format!("{} is {}", glimpse(position), outcome(solution.outcome));
+    let first =
+        winning_moves.first().or(drawing_moves.first()).map(|found| winning_move(games[found.part], position, found));
+    let head = format!("{} is {}", glimpse(games[0], position), standing(games[0], solution));
     [head].into_iter().chain(value).chain(first).collect::<Vec<_>>().join("; ")
 }
 
@@ -175,6 +196,12 @@ struct Fields<'a> {
     more_moves: bool,
     winning_moves: Vec<MoveFields<'a>>,
     exhaustive: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    drawing_moves: Vec<MoveFields<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length_is_exact: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
 }
@@ -193,12 +220,15 @@ pub fn json(solution: &Solution, games: Option<&[&Game]>) -> String {
     let words = |found: &WinningMove| games.map(|games| winning_move(games[found.part], &solution.position, found));
     let fields = Fields {
         position: &solution.position,
-        outcome: format!("{:?}", solution.outcome),
+        outcome: if solution.is_drawn { "D".to_owned() } else { format!("{:?}", solution.outcome) },
         grundy: &solution.grundy,
         basis: if solution.basis == Method::Search { "search" } else { "theorem" },
         more_moves: solution.more_moves,
         winning_moves: solution.winning_moves.iter().map(|found| move_fields(found, words(found))).collect(),
         exhaustive: solution.exhaustive,
+        drawing_moves: solution.drawing_moves.iter().map(|found| move_fields(found, words(found))).collect(),
+        length: solution.length,
+        length_is_exact: solution.length.map(|_| solution.is_length_exact),
         text: games
             .map(|games| text(games, solution).replace(&format!("{STRONG}"), "").replace(&format!("{STRONG:#}"), "")),
     };

@@ -6,6 +6,7 @@ use grundy::{Budget, Error, Kind, Limit, Sink, Table};
 
 use crate::export::{Format, ListWriter, npy_header};
 use crate::typeset::latex_name;
+use crate::words::OUTCOMES;
 
 /// No `npy` file is longer than this, padding included.
 const LONGEST_NPY: u128 = 1 << 39;
@@ -80,14 +81,12 @@ impl<'a> TableWriter<'a> {
             self.width = [1, 2].into_iter().find(|bytes| highest < (1 << (8 * bytes)) - 1).unwrap_or(4);
             return npy_header(self.list.out, self.width, &self.to.iter().map(|side| side + 1).collect::<Vec<_>>());
         } else if !self.is_grid() {
-            let mut name = String::from(match self.kind {
+            let name = match self.kind {
                 Kind::Grundy => "grundy",
                 Kind::Outcome => "outcome",
                 Kind::Remoteness => "remoteness",
-            });
-            while self.coordinates.contains(&name) {
-                name.push('_');
-            }
+            };
+            let name = column(name, &self.coordinates);
             return self.list.header(&[&self.coordinates[..], &[name]].concat());
         }
         let (down, across) = (&self.coordinates[0], &self.coordinates[1]);
@@ -177,7 +176,7 @@ impl<'a> TableWriter<'a> {
                     writeln!(self.list.out, "{} {value}", self.written)?
                 }
                 Format::Json if self.kind == Kind::Outcome => {
-                    self.list.small_row(&tuple, ["\"P\"", "\"N\""][value as usize])?
+                    self.list.small_row(&tuple, ["\"P\"", "\"N\"", "\"D\"", "\"?\""][value as usize])?
                 }
                 _ if self.kind == Kind::Outcome => self.list.small_row(&tuple, OUTCOMES[value as usize])?,
                 _ => self.list.small_row(&tuple, digits.format(value))?,
@@ -213,7 +212,33 @@ pub fn write_array(out: &mut dyn Write, table: &Table, budget: &Budget) -> io::R
     Ok(Ok(order))
 }
 
-const OUTCOMES: [&str; 2] = ["P", "N"];
+/// Writes the answer of [`Game::genera`](grundy::Game::genera), a row a position.
+pub fn write_genera(
+    out: &mut dyn Write,
+    format: Format,
+    coordinates: &[String],
+    rows: &[(Vec<u64>, String)],
+) -> io::Result<()> {
+    let mut list = ListWriter::start(out, format, &[coordinates, &[column("genus", coordinates)]].concat())?;
+    for (tuple, genus) in rows {
+        let cell = match format {
+            Format::Latex => format!("${}}}$", genus.replace('^', "^{")),
+            _ if format == Format::Json || format == Format::Csv && genus.contains(',') => format!("\"{genus}\""),
+            _ => genus.clone(),
+        };
+        list.small_row(tuple, &cell)?;
+    }
+    list.finish(&[])
+}
+
+/// A name that no coordinate has.
+fn column(name: &str, coordinates: &[String]) -> String {
+    let mut name = name.to_owned();
+    while coordinates.contains(&name) {
+        name.push('_');
+    }
+    name
+}
 
 impl Sink for TableWriter<'_> {
     fn begin(&mut self, last: &[u64], highest: u32) -> grundy::Result<()> {

@@ -2,12 +2,12 @@
 
 use grundy::{Evidence, Finding, Game, Goal, Int, Outcome, Proof, Verdict};
 use grundy_rules::bounds::Bounds;
-use grundy_rules::{show_position, syntax};
+use grundy_rules::syntax;
 
 use crate::cycle::Cycle;
 pub use crate::solution::winning_move;
 use crate::words::assignments;
-pub use crate::words::{STRONG, outcome, range, title, verdict};
+pub use crate::words::{STRONG, outcome, range, sum, title, verdict};
 
 /// The tokens beyond which the formula of a finite game is taken for a listing.
 const LISTING: usize = 50;
@@ -52,7 +52,19 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
             if is_list { "any number of heaps, by folds" } else { "every position, by cases in polynomial arithmetic" };
         lines.extend([formula(text), format!("This holds for {reach}.")]);
     }
+    let has_draws = game.rules().is_retrograde() && proof.verdict == Verdict::Proved;
     match &proof.ranking[..] {
+        terms if has_draws => {
+            let rank = terms.first().map_or("a rank that an automaton gives", String::as_str);
+            lines.push(format!("The winner ends the game, by lowering {rank} from each P-position to the next."));
+            lines.push(match proof.draws.as_deref() {
+                Some("not D") => "No position is a draw.".to_owned(),
+                Some(claim) => format!("The draws, where neither player can force a win:\n{}", formula(claim)),
+                None => {
+                    "A position is won if it is a goal or has a move to a P-position. The rest are draws.".to_owned()
+                }
+            })
+        }
         [] => {}
         [only] => lines.push(format!("Play always ends, because every move lowers {only}.")),
         terms => lines.push(format!(
@@ -80,7 +92,7 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
         let order = if game.rules().symmetric.is_empty() { "" } else { ", up to order" };
         lines.push(format!(
             "The first {which}{order}: {}",
-            proof.first.iter().map(|first| show_position(first)).collect::<Vec<_>>().join(" ")
+            proof.first.iter().map(|first| game.rules().show(first)).collect::<Vec<_>>().join(" ")
         ));
     }
     lines.extend(crate::strategy::lines(game, proof));
@@ -96,13 +108,16 @@ pub(crate) fn is_listing(game: &Game, proof: &Proof) -> bool {
 
 /// A fact about a position, as play.
 pub fn evidence(game: &Game, fact: &Evidence) -> String {
-    let position = crate::lists::glimpse(&fact.position);
+    let is_long = fact.position.len() > crate::lists::LONG_LIST;
+    let position = if is_long { crate::lists::glimpse(&fact.position) } else { game.rules().show(&fact.position) };
     let measures = [("Grundy value", &fact.grundy), ("remoteness", &fact.remoteness)];
     let measures: Vec<String> =
         measures.iter().filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?))).collect();
     match (fact.outcome, &fact.winning_move) {
+        _ if fact.is_drawn => format!("{position} is a draw: neither player can force a win"),
         (None, _) => format!("{position} is not a position"),
         _ if !measures.is_empty() => format!("{position} has {}", measures.join(" and ")),
+        (Some(Outcome::P), _) if game.rules().is_retrograde() => format!("{position} is lost for the player to move"),
         (Some(Outcome::P), _) => {
             format!("{position} is lost for the player to move: no move from it reaches a P-position")
         }

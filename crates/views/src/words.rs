@@ -1,7 +1,8 @@
 //! The words that several answers share.
 
 use anstyle::{AnsiColor, Style};
-use grundy::{Game, Int, Outcome, Verdict};
+use grundy::{Game, Int, Outcome, Position, Solution, Verdict};
+use grundy_rules::show_sum;
 
 /// For what the eye should find first.
 pub const STRONG: Style = Style::new().bold();
@@ -38,6 +39,24 @@ pub fn outcome(outcome: Outcome) -> &'static str {
         Outcome::P => "P: the player to move loses",
         Outcome::N => "N: the player to move wins",
     }
+}
+
+/// The same of a solved position, with the players' names where they have some.
+pub fn standing(game: &Game, solution: &Solution) -> String {
+    match (solution.position.first().and_then(|only| game.rules().mover(only)), solution.outcome) {
+        _ if solution.is_drawn => "D: neither player can force a win".to_owned(),
+        (Some(mover), Outcome::P) => format!("P: {mover}, who is to move, loses"),
+        (Some(mover), Outcome::N) => format!("N: {mover}, who is to move, wins"),
+        (None, own) => outcome(own).to_owned(),
+    }
+}
+
+/// The letter of each value of a table of outcomes.
+pub const OUTCOMES: [&str; 4] = ["P", "N", "D", "?"];
+
+/// A sum, or a position with the name of the player to move.
+pub fn sum(game: &Game, parts: &[Position]) -> String {
+    if let [only] = parts { game.rules().show(only) } else { show_sum(parts) }
 }
 
 pub(crate) fn assignments(values: &[(String, Int)]) -> String {

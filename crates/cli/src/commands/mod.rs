@@ -10,6 +10,7 @@ mod play;
 mod plot;
 mod prove;
 mod query;
+mod quotient;
 mod report;
 mod solve;
 mod sweep;
@@ -28,6 +29,7 @@ pub enum Command {
     Verify(verify::Verify),
     Plot(plot::Plot),
     Period(period::Period),
+    Quotient(quotient::Quotient),
     List(query::List),
     Count(query::Count),
     Report(report::Report),
@@ -49,6 +51,7 @@ impl Command {
             Command::Verify(command) => command.run(context),
             Command::Plot(command) => command.run(context),
             Command::Period(command) => command.run(context),
+            Command::Quotient(command) => command.run(context),
             Command::List(command) => command.run(context),
             Command::Count(command) => command.run(context),
             Command::Report(command) => command.run(context),

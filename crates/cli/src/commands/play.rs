@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::io::{IsTerminal, Write};
 
 use grundy::{Budget, Error, Game, Limit, Match, Move, Outcome, Position, Proof};
-use grundy_rules::show_sum;
+use grundy_rules::Ending;
 use grundy_views::text::STRONG;
 use grundy_views::{strategy, text};
 
@@ -68,9 +68,9 @@ impl Play {
             strategy: OnceCell::new(),
         };
         sitting.say(&format!(
-            "{} from {}. A position is ({}), and who cannot move {}. Type `help` to see how to move.",
+            "{} from {}. A position is ({}), and who cannot move {}.{} Type `help` to see how to move.",
             text::title(&game),
-            show_sum(&start),
+            text::sum(&game, &start),
             game.coordinates()
                 .iter()
                 .cloned()
@@ -78,6 +78,7 @@ impl Play {
                 .collect::<Vec<_>>()
                 .join(", "),
             if game.is_misere() { "wins" } else { "loses" },
+            if game.rules().endings.goals.is_empty() { "" } else { " A goal may stop play first." },
         ))?;
         let winner = sitting.run()?;
         if context.options.json {
@@ -129,22 +130,31 @@ impl Sitting<'_> {
         loop {
             let (yours, budget) = (self.is_yours(self.play.history().len()), self.context.budget(SECONDS));
             if self.play.moves(&budget)?.0.is_empty() {
-                let you_win = yours == self.game.is_misere();
-                let stuck = if yours { "You have" } else { "The computer has" };
-                let result = if you_win { "You win." } else { "The computer wins." };
-                self.say(&format!("{stuck} no move. {STRONG}{result}{STRONG:#}"))?;
-                return Ok(Some(if you_win { "you" } else { "computer" }));
+                let rules = self.game.rules();
+                let goal = self.play.position().first().map(|only| rules.goal(only, &budget)).transpose()?.flatten();
+                let why = match (goal, yours) {
+                    (Some(_), _) => "A goal has stopped play.",
+                    (None, true) => "You have no move.",
+                    (None, false) => "The computer has no move.",
+                };
+                let (result, winner) = match goal.unwrap_or(rules.stuck()) {
+                    Ending::Draw => ("It is a draw.", "neither"),
+                    ending if yours == (ending == Ending::Win) => ("You win.", "you"),
+                    _ => ("The computer wins.", "computer"),
+                };
+                self.say(&format!("{why} {STRONG}{result}{STRONG:#}"))?;
+                return Ok(Some(winner));
             }
             if !yours {
                 let advice = self.play.advise(&budget)?;
-                if advice.outcome.is_none() {
+                if advice.outcome.is_none() && !advice.is_drawn {
                     self.say("The computer could not solve this position in time, so its move may be a mistake.")?;
                 }
                 self.make(advice.best.ok_or_else(|| Error::reach("no move was found"))?)?;
                 continue;
             }
             self.context.rest();
-            let prompt = format!("{}> ", show_sum(self.play.position()));
+            let prompt = format!("{}> ", text::sum(self.game, self.play.position()));
             let at_terminal = std::io::stdin().is_terminal();
             if at_terminal {
                 write!(anstream::stderr(), "{STRONG}{prompt}{STRONG:#}")?;
@@ -152,7 +162,7 @@ impl Sitting<'_> {
             let line = lines.read()?.unwrap_or("quit".to_owned());
             let typed = line.trim();
             if matches!(typed.to_lowercase().as_str(), "quit" | "exit" | "q") {
-                self.say(&format!("Stopped at {}, with you to move.", show_sum(self.play.position())))?;
+                self.say(&format!("Stopped at {}, with you to move.", text::sum(self.game, self.play.position())))?;
                 return Ok(None);
             }
             if !typed.is_empty() {
@@ -193,6 +203,7 @@ impl Sitting<'_> {
                         format!("You can win: {best}.{}", case.map_or(String::new(), |case| format!("\n{case}")))
                     }
                     Some(Outcome::P) => format!("Every move loses against best play. To stall, {best}."),
+                    None if advice.is_drawn => format!("Neither of you can force a win. To keep the draw, {best}."),
                     None => "This position was not solved in time.".to_owned(),
                 }
             }
@@ -215,7 +226,7 @@ impl Sitting<'_> {
             "undo" if self.play.history().len() < 2 => "You have made no move to take back.".to_owned(),
             "undo" => {
                 let _both = [self.play.undo(), self.play.undo()];
-                format!("Back at {}.", show_sum(self.play.position()))
+                format!("Back at {}.", text::sum(self.game, self.play.position()))
             }
             _ => {
                 let chosen = self.play.read(typed, &budget)?;

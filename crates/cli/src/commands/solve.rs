@@ -44,6 +44,7 @@ impl Solve {
         }
         let mut options = SolveOptions::default();
         options.method = self.method.map(|method| if method == "search" { Method::Search } else { Method::Theorem });
+        options.accepts_draws = true;
         if let Some(limit) = self.limit {
             (options.limit, options.most_parts) = (limit, usize::MAX);
         }

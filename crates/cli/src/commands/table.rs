@@ -2,7 +2,7 @@
 
 use grundy::{Error, Kind};
 use grundy_views::export::{Format, write_points};
-use grundy_views::table::{TableWriter, write_array};
+use grundy_views::table::{TableWriter, write_array, write_genera};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
@@ -25,7 +25,7 @@ pub struct Table {
     #[arg(long, value_name = "K", value_parser = bound, conflicts_with = "explain")]
     heaps: Option<u64>,
     /// What to show; `cold` lists only the P-positions [default: grundy, or outcome where that is not offered]
-    #[arg(long, value_parser = ["grundy", "outcome", "remoteness", "cold"])]
+    #[arg(long, value_parser = ["grundy", "outcome", "remoteness", "cold", "genus"])]
     show: Option<String>,
     /// First say, on standard error, which method each rule gets
     #[arg(long)]
@@ -43,8 +43,7 @@ impl Table {
         let to = if self.heaps.is_some() { self.to.clone() } else { game.corner(&self.to)? };
         let kind = match self.show.as_deref() {
             Some("remoteness") => Kind::Remoteness,
-            Some("grundy") if !game.rules().offers_grundy() => {
-                let error = Error::input("under misère play, a game whose moves split has no Grundy values");
+            Some("grundy") if let Err(error) = game.rules().require_grundy() => {
                 return Err(error.help("use `--show outcome`").into());
             }
             None | Some("grundy") if game.rules().offers_grundy() => Kind::Grundy,
@@ -57,7 +56,14 @@ impl Table {
             note(&game.explain_table(&to, kind, &budget)?.to_string());
         }
         let on_screen = self.destination.is_on_screen();
-        if let Some(heaps) = self.heaps {
+        if self.show.as_deref() == Some("genus") {
+            if matches!(format, Format::Npy | Format::Bfile) {
+                return Err(Error::input("a genus is no number, so it is written as text, CSV, JSON or LaTeX").into());
+            }
+            let rows = game.genera(&to, &budget)?;
+            context.clear_progress();
+            write_genera(out.writer(), format, game.coordinates(), &rows)?;
+        } else if let Some(heaps) = self.heaps {
             context.clear_progress();
             let kind = Some(kind).filter(|_| self.show.as_deref() != Some("cold"));
             grundy_views::lists::write_table(out.writer(), format, &game, (heaps, &to), kind, &budget)??;

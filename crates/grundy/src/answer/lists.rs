@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use grundy_rules::ir::Outcome;
+use grundy_rules::eval::Oracle;
+use grundy_rules::ir::{Measure, Outcome};
 use grundy_rules::{Budget, Error, Int, Position, Remedy, Result};
 use grundy_tables::lists::{each_in_box, each_of_total, size_of_box};
-use grundy_tables::{Kind, Solver};
+use grundy_tables::{Kind, Solver, Table};
 
 use crate::{Game, tuning};
 
@@ -51,7 +52,7 @@ pub fn first_positions(game: &grundy_rules::Game, level: u64, budget: &Budget) -
     let (mut solver, mut found) = (Solver::new(game, budget), Vec::new());
     let mut visit = |position: &[Int]| {
         let is_met = match level {
-            0 => solver.outcome(&[position.to_vec()])? == Outcome::P,
+            0 => Oracle::outcome(&mut solver, position)? == Some(Outcome::P),
             _ => solver.grundy(position)? == level,
         };
         found.extend(is_met.then(|| position.to_vec()));
@@ -104,11 +105,13 @@ impl Game {
         require_reach(game, &last)?;
         each_in_box(game, &last, budget, &mut |position| {
             let value = match kind {
-                Kind::Grundy => solver.grundy(position)?,
-                Kind::Outcome => u64::from(solver.outcome(&[position.to_vec()])? == Outcome::N),
-                Kind::Remoteness => solver.remoteness(&[position.to_vec()])?,
+                Kind::Grundy => Some(solver.grundy(position)?),
+                Kind::Outcome => {
+                    Some(Oracle::outcome(&mut solver, position)?.map_or(Table::DRAWN, |own| (own == Outcome::N).into()))
+                }
+                Kind::Remoteness => solver.measure(Measure::Remoteness, position)?.and_then(|own| own.to_u64()),
             };
-            Ok(visit(position, value))
+            Ok(value.map_or(ControlFlow::Continue(()), |value| visit(position, value)))
         })
     }
 }

@@ -3,12 +3,14 @@
 pub mod check;
 mod family;
 mod follow;
+mod genus;
 mod lists;
 pub mod outline;
 pub mod period;
 pub mod play;
 pub mod prove;
 pub mod query;
+pub mod quotient;
 pub mod readable;
 mod salvage;
 pub mod solve;

@@ -194,7 +194,9 @@ impl Game {
     #[doc(hidden)]
     pub fn outline(&self, proof: &mut Proof, budget: &Budget) -> Option<Outline> {
         let (game, theorem) = (self.rules(), proof.theorem.clone()?);
-        require_game("proof", theorem.game(), game).ok().filter(|()| game.irregularity().is_none())?;
+        require_game("proof", theorem.game(), game)
+            .ok()
+            .filter(|()| game.irregularity().is_none() && !game.has_goal_rule())?;
         let shown = ClosedForm::of(game, syntax::formula(proof.formula.as_ref()?).ok()?)
             .filter(|own| own.level.unwrap_or(0) == 0)?;
         // A longer formula in sums and residues gives steps that a reader can check.

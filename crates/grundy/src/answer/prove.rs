@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use grundy_automata::{Numeration, Relation};
 use grundy_heaps::Pattern;
-use grundy_rules::{Budget, Cause, Error, Int, Limit, Position, Remedy, Result};
+use grundy_rules::{Budget, Error, Int, Limit, Position, Remedy, Result};
 
 use super::readable::{self, Case, Lemma};
 use super::salvage::salvage;
@@ -37,6 +37,8 @@ pub struct Proof {
     pub verdict: Verdict,
     /// The proved claim, if a formula was found and not just an automaton.
     pub formula: Option<String>,
+    /// For a game with draws: the proved claim of which positions are those, if a formula was found.
+    pub draws: Option<String>,
     /// For a game with `start`: the proved claim of who wins from there, if a short one was found.
     pub openings: Option<String>,
     /// If it was asked for: the proved strategy, or why there is none.
@@ -45,7 +47,8 @@ pub struct Proof {
     pub numeration: Option<String>,
     /// The states of the proved automaton, without the one that rejects everything.
     pub states: Option<usize>,
-    /// Why play ends: every move lowers these terms in lexicographic order, a negative one counting as 0.
+    /// Why play ends: every move lowers these terms in lexicographic order, a negative one counting as 0. With draws,
+    /// the winner can lower the term from one P-position to the next.
     pub ranking: Vec<String>,
     /// The first positions of the level asked for; for the Grundy function, the first P-positions. None for a family.
     pub first: Vec<Position>,
@@ -72,7 +75,7 @@ impl Proof {
     /// The Grundy value of a position, if the theorem gives it: always for [`Goal::Grundy`], and otherwise at least
     /// where it is no higher than the level asked for. `None` if nothing was proved.
     pub fn grundy(&self, position: &[Int]) -> Option<Int> {
-        let theorem = self.theorem.as_ref()?;
+        let theorem = self.theorem.as_ref().filter(|theorem| theorem.game().offers_grundy())?;
         let fits = position.len() == theorem.game().dimension() || theorem.game().list.is_some();
         let is_position = fits && theorem.game().is_position(position, &Budget::default()) == Ok(true);
         is_position.then(|| theorem.value(position, &Budget::default()).ok()?).flatten()
@@ -108,9 +111,8 @@ impl Game {
     /// when the tables no longer fit the memory limit.
     pub fn prove(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
         let (game, goal) = (self.rules(), options.goal);
-        if goal != Goal::Outcomes && !game.offers_grundy() {
-            return Err(Error::input("Grundy values are not offered under misère play when moves split")
-                .because(Cause::NoGrundy));
+        if goal != Goal::Outcomes {
+            game.require_grundy()?;
         }
         if goal.level() > Some(HIGHEST_LEVEL) {
             return Err(Error::input(format!("the highest single value that can be proved is {HIGHEST_LEVEL}"))
@@ -123,6 +125,7 @@ impl Game {
             goal,
             verdict: Verdict::Unknown,
             formula: None,
+            draws: None,
             openings: None,
             strategy: None,
             numeration: None,
@@ -206,7 +209,9 @@ fn retell(
     proof.period = theorem.period().or(pattern);
     proof.formula = formula.as_ref().map(|form| form.expr.to_string());
     proof.openings = openings.as_ref().map(|lemma| lemma.claim.to_string());
-    proof.lemmas.extend(shorter.into_iter().chain(openings).chain(period));
+    let draws = theorem.game().is_retrograde().then(|| readable::draws(study, theorem, &budget.share(0.3))).flatten();
+    proof.draws = draws.as_ref().map(|lemma| lemma.claim.to_string());
+    proof.lemmas.extend(shorter.into_iter().chain(openings).chain(period).chain(draws));
     if options.strategy {
         let found = readable::strategy(study, theorem, formula.as_deref(), &budget.share(0.5));
         proof.strategy = Some(found.map(|(cases, lemmas)| {
@@ -226,8 +231,11 @@ fn first_positions(game: &grundy_rules::Game, goal: Goal, budget: &Budget) -> Re
         );
     }
     let side = [64, 64, 24, 10, 6].get(game.dimension()).copied().unwrap_or(4);
-    let sample = match Sample::take(game, goal.level().or(Some(0)), side, &budget.share(0.05).with_work(tuning::GLANCE))
-    {
+    let own = budget.share(0.05).with_work(tuning::GLANCE);
+    // A sample leaves out the positions that it cannot decide.
+    let is_decided = || grundy_tables::cold(game, &vec![side - 1; game.dimension()], &own).map(drop);
+    let sample = game.is_retrograde().then(is_decided).unwrap_or(Ok(()));
+    let sample = match sample.and_then(|()| Sample::take(game, goal.level().or(Some(0)), side, &own)) {
         Err(Error::Limit(_)) => return Ok(Vec::new()),
         other => other?,
     };

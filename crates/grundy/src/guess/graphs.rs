@@ -24,7 +24,13 @@ pub fn graphs(game: &Game, sample: &Sample, budget: &Budget) -> Vec<Expr> {
         let mut names = game.coordinates.clone();
         let name = names.remove(axis);
         let others = Game::load("", &format!("position {}\nmove ()", names.join(", ")), &Settings::default()).ok()?;
-        let values = Sample { capped: vec![false; to.len()], to, width: sample.width, numbers: rows.concat(), cost: sample.cost };
+        let values = Sample {
+            capped: vec![false; to.len()],
+            to,
+            width: sample.width,
+            numbers: rows.concat(),
+            cost: sample.cost,
+        };
         let guesses = Guesser::new(&others, None).thorough().formulas(&values, budget);
         Some(Expr::name(&name).equals(guesses.first()?.form.body()?))
     };

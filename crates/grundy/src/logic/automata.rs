@@ -16,6 +16,8 @@ pub struct Automata {
     pub is_partial: bool,
     /// The positions of value 0, 1, …; never empty.
     pub levels: Vec<Arc<Relation>>,
+    /// In a game with draws, the N-positions.
+    pub won: Option<Arc<Relation>>,
     /// Each position, followed by its value.
     pub grundy: Option<Arc<Relation>>,
     /// Each position, followed by a number that it shares with just the positions of its value; 0 for the value 0.

@@ -276,7 +276,8 @@ impl Translator<'_> {
                     .zip(0..)
                     .map(|(level, value)| at.clone().given(holds(level)).valued(Linear::number(value))),
             );
-            let above = Formula::all(levels.iter().map(|level| !holds(level)).chain([holds(&known.positions)]));
+            let valued = known.won.as_ref().unwrap_or(&known.positions);
+            let above = Formula::all(levels.iter().map(|level| !holds(level)).chain([holds(valued)]));
             cases.push(open.clone().given(above).valued(Linear::var(g) + levels.len() as i64));
         }
         if known.is_partial {

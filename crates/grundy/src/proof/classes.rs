@@ -60,6 +60,7 @@ pub fn prove(classes: Arc<Relation>, mut translator: Translator, is_partial: boo
 
     let cold = translator.relation(&Formula::exists(vec![w], Formula::all([class(w), zero(w)])), &here)?;
     Ok(Automata {
+        won: None,
         numeration: arithmetic.numeration.clone(),
         positions: translator.positions,
         is_partial,

@@ -69,7 +69,7 @@ impl WellFounded {
         candidate: &Candidate,
         arithmetic: &Arithmetic,
     ) -> Result<Automata> {
-        if !self.game.offers_grundy() {
+        if self.game.misere && self.game.splits() {
             return Err(Obstacle::Unsupported("misère play with moves that split").into());
         }
         let mut translator = Translator::new(arithmetic, &self.game, None)?;
@@ -140,6 +140,7 @@ impl WellFounded {
             is_partial: self.region.is_some(),
             levels: lower.map_or(Vec::new(), |lower| [lower, std::slice::from_ref(&own)].concat()),
             grundy: lower.is_none().then_some(own),
+            won: None,
             classes: None,
         };
         Ok(automata.with_levels(0, arithmetic)?)

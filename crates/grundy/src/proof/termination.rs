@@ -40,7 +40,10 @@ pub fn rank(game: &Game, arithmetic: &Arithmetic, budget: &Budget) -> Result<Ran
     {
         let error = Error::input(format!("endless play: from {}, the moves can go on for ever", show_position(&start)));
         return Err(Failure::Fault(
-            error.because(Cause::EndlessPlay).help("say with `end if` or `where` how far a coordinate may rise"),
+            error
+                .because(Cause::EndlessPlay)
+                .help("say with `end if` or `where` how far a coordinate may rise")
+                .help("if endless play is a draw, say `play loopy`"),
         ));
     }
     Ok(Ranking { terms: ranking?, numeration: arithmetic.numeration.clone() })

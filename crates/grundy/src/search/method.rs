@@ -14,7 +14,7 @@ use crate::logic::{Candidate, needed_numerations, with_arithmetic};
 use crate::proof::algebra::Gap;
 use crate::proof::{Failure, WellFounded};
 use crate::table::{Sample, Searcher};
-use crate::theorem::{Algebraic, Automatic, Theorem};
+use crate::theorem::{Algebraic, Automatic, Ranked, Theorem};
 use crate::trees::rule_trees;
 
 /// One way to find and prove a theorem. It may guess as it pleases, since it can return only what was proved.
@@ -81,6 +81,11 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// Whether automata can be put to a proof: play is known to end, or need not.
+    pub fn takes_automata(&self) -> bool {
+        self.founded.is_some() || self.game.is_retrograde()
+    }
+
     /// The numeration, if any, outside which the rules or the lower levels cannot be stated.
     pub fn required_numeration(&self) -> Option<Numeration> {
         // A level with a linear formula can be restated in any numeration.
@@ -100,9 +105,11 @@ impl Task<'_> {
         nodes: usize,
         budget: &Budget,
     ) -> Result<Theorem, Failure> {
-        let (founded, budget) = (self.founded.ok_or(Failure::NoRanking)?, budget.with_work(u64::MAX));
-        let attempt = with_arithmetic(numeration, nodes, &budget, |arithmetic| {
-            Automatic::prove(founded, self.level, self.lower, candidate, arithmetic)
+        let budget = budget.with_work(u64::MAX);
+        let attempt = with_arithmetic(numeration, nodes, &budget, |arithmetic| match self.founded {
+            Some(founded) => Automatic::prove(founded, self.level, self.lower, candidate, arithmetic),
+            None if self.game.is_retrograde() => Ranked::prove(self.game, candidate, arithmetic, &budget),
+            None => Err(Failure::NoRanking),
         });
         let tried = || match candidate {
             Candidate::Automaton(relation) | Candidate::Classes(relation) => {

@@ -63,9 +63,9 @@ impl Oracle for StudyOracle<'_> {
         let Some(large) = self.ask(tuple, None)? else { return Ok(None) };
         match self.study.theorems().iter().find(|theorem| large && theorem.covers(tuple, &self.budget)).cloned() {
             Some(theorem) => {
-                let cold = theorem.is_cold(tuple, &self.budget)?;
+                let (cold, is_drawn) = (theorem.is_cold(tuple, &self.budget)?, theorem.is_drawn(tuple));
                 self.rely_on(theorem);
-                Ok(Some(if cold { Outcome::P } else { Outcome::N }))
+                Ok((!is_drawn).then_some(if cold { Outcome::P } else { Outcome::N }))
             }
             None => Oracle::outcome(&mut self.study.searcher, tuple),
         }

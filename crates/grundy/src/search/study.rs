@@ -10,11 +10,11 @@ use super::scheduler::search;
 use super::setback::{Hindrance, Setback};
 use crate::formula::{ClosedForm, Region};
 use crate::goal::Goal;
-use crate::logic::{Candidate, Obstacle, with_arithmetic};
-use crate::proof::{Failure, WellFounded};
+use crate::logic::{Candidate, Obstacle, needed_numerations, with_arithmetic};
+use crate::proof::{Failure, WellFounded, ranks};
 use crate::table::Searcher;
 use crate::theorem::{Automatic, Periodic, Theorem};
-use crate::trees::is_parametric;
+use crate::trees::{is_parametric, rule_trees};
 
 /// A theorem to look for.
 #[derive(Clone, Default, PartialEq)]
@@ -151,15 +151,25 @@ impl Study {
         if let Some(known) = self.founded.iter().find(|known| known.subject().1 == region) {
             return Ok(Ok(known.clone()));
         }
-        Ok(Err(match WellFounded::new(&self.game, region, budget) {
-            Ok(founded) => return Ok(Ok(self.founded.push_mut(Arc::new(founded)).clone())),
-            Err(Failure::Fault(Error::Limit(limit))) => Hindrance::Limit(limit),
-            Err(Failure::Fault(error)) => return Err(error),
-            Err(Failure::Obstacle(Obstacle::Unsupported(what))) => Hindrance::Rules(what),
-            Err(Failure::Obstacle(stopped)) => Hindrance::Limit(stopped.limit(budget)),
-            Err(Failure::Wrong) => Hindrance::LeavesRegion,
-            Err(Failure::NoRanking) => budget.check().map_or_else(Hindrance::Limit, |()| Hindrance::NoRanking),
-        }))
+        match WellFounded::new(&self.game, region, budget) {
+            Ok(founded) => Ok(Ok(self.founded.push_mut(Arc::new(founded)).clone())),
+            Err(failure) => hindrance(failure, budget).map(Err),
+        }
+    }
+
+    /// What keeps a game with draws from any proof. Unless it is loopy, its play must end too.
+    fn obstacle_to_ranks(&self, request: &Request, budget: &Budget) -> Result<Option<Hindrance>> {
+        if request.region.is_some() {
+            return Ok(Some(Hindrance::LeavesRegion));
+        }
+        let numeration =
+            needed_numerations(rule_trees(&self.game)).into_iter().next().unwrap_or_else(Numeration::binary);
+        let mut found =
+            with_arithmetic(&numeration, usize::MAX, budget, |own| ranks::require_automatic(&self.game, own));
+        if found.is_ok() && !self.game.endings.loopy {
+            found = WellFounded::new(&Arc::new(self.game.bare()), None, budget).map(drop);
+        }
+        found.err().map(|failure| hindrance(failure, budget)).transpose()
     }
 
     fn find(&mut self, request: &Request, budget: &Budget) -> Result<Found> {
@@ -168,12 +178,17 @@ impl Study {
         if is_list && (request.needs_automata || request.numeration.is_some()) {
             return Ok(Err(Hindrance::Rules("a list of heaps").into()));
         }
+        let is_retrograde = self.game.is_retrograde();
+        if is_retrograde && let Some(cause) = self.obstacle_to_ranks(request, budget)? {
+            return Ok(Err(cause.into()));
+        }
+        let is_apart = is_list || is_retrograde;
         let founded =
-            if is_list { Err(Hindrance::Exhausted) } else { self.well_founded(request.region.as_ref(), budget)? };
+            if is_apart { Err(Hindrance::Exhausted) } else { self.well_founded(request.region.as_ref(), budget)? };
         let founded = match founded {
             Err(Hindrance::Limit(Limit::Cancelled)) => return Err(Limit::Cancelled.into()),
-            _ if !self.game.offers_grundy() => return Ok(Err(Hindrance::MisereSplits.into())),
-            Err(cause) if request.needs_proof && self.searcher.heap.is_none() && !is_list => {
+            _ if self.game.misere && self.game.splits() => return Ok(Err(Hindrance::MisereSplits.into())),
+            Err(cause) if request.needs_proof && self.searcher.heap.is_none() && !is_apart => {
                 return Ok(Err(cause.into()));
             }
             founded => founded,
@@ -227,4 +242,16 @@ impl Study {
         }
         Ok(None)
     }
+}
+
+/// A fault in the rules is an error.
+fn hindrance(failure: Failure, budget: &Budget) -> Result<Hindrance> {
+    Ok(match failure {
+        Failure::Fault(Error::Limit(limit)) => Hindrance::Limit(limit),
+        Failure::Fault(error) => return Err(error),
+        Failure::Obstacle(Obstacle::Unsupported(what)) => Hindrance::Rules(what),
+        Failure::Obstacle(stopped) => Hindrance::Limit(stopped.limit(budget)),
+        Failure::Wrong => Hindrance::LeavesRegion,
+        Failure::NoRanking => budget.check().map_or_else(Hindrance::Limit, |()| Hindrance::NoRanking),
+    })
 }

@@ -2,10 +2,12 @@
 
 mod family;
 mod heap;
+mod quotients;
 mod sample;
 mod searcher;
 
 pub use family::{Member, example, first_params};
 pub use heap::Heap;
+pub use quotients::HeapQuotients;
 pub use sample::{Sample, affordable, sides};
 pub use searcher::Searcher;

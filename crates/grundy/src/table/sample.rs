@@ -2,8 +2,8 @@
 
 use grundy_automata::Numeration;
 use grundy_rules::ir::Cond;
-use grundy_rules::{Budget, Error, Game, Limit, Result};
-use grundy_tables::{Kind, Table};
+use grundy_rules::{Budget, Ending, Error, Game, Limit, Result};
+use grundy_tables::{Kind, Request, Survey, Table};
 
 use crate::tuning;
 
@@ -34,11 +34,42 @@ impl Sample {
         (self.reach().unwrap_or(0) + 1, self.points().len() as u128 * Sample::point_bytes(self.width))
     }
 
-    /// `level` is `None` for the values.
-    pub fn take(game: &Game, level: Option<u64>, side: u64, budget: &Budget) -> Result<Sample> {
-        let (caps, before) = (grundy_tables::caps(game), budget.spent());
+    fn empty(game: &Game, side: u64) -> Sample {
+        let caps = grundy_tables::caps(game);
         let to: Vec<u64> = caps.iter().map(|cap| cap.map_or(side - 1, |cap| cap.min(side - 1))).collect();
         let capped = caps.iter().map(|cap| cap.is_some_and(|cap| cap < side)).collect();
+        Sample { width: to.len(), to, capped, numbers: Vec::new(), cost: 0 }
+    }
+
+    fn survey(&self, game: &Game, exactly: bool, budget: &Budget) -> Result<Survey> {
+        Request::new(game, &self.to, Default::default(), budget)?.survey(exactly)
+    }
+
+    /// In a game with draws, the positions that are seen to end so. One that is left undecided is most likely a draw.
+    pub fn of_ending(game: &Game, ending: Ending, side: u64, budget: &Budget) -> Result<Sample> {
+        let (own, before) = (Sample::empty(game, side), budget.spent());
+        let survey = own.survey(game, false, budget)?;
+        let found = survey.iter().filter(|(_, known)| known.map_or(Ending::Draw, |known| known.ending) == ending);
+        Ok(Sample { numbers: found.flat_map(|(tuple, _)| tuple).collect(), cost: budget.spent() - before, ..own })
+    }
+
+    /// Likewise the lost positions, each followed by the rounds that best play lasts.
+    pub fn of_lengths(game: &Game, side: u64, budget: &Budget) -> Result<Sample> {
+        let mut own = Sample { width: game.dimension() + 1, ..Sample::empty(game, side) };
+        for (tuple, known) in own.survey(game, true, budget)?.iter() {
+            let lost = known.filter(|known| known.ending == Ending::Lose);
+            own.numbers
+                .extend(lost.into_iter().flat_map(|lost| [&tuple[..], &[lost.length.div_ceil(2).into()]].concat()));
+        }
+        Ok(own)
+    }
+
+    /// `level` is `None` for the values.
+    pub fn take(game: &Game, level: Option<u64>, side: u64, budget: &Budget) -> Result<Sample> {
+        if game.is_retrograde() {
+            return Sample::of_ending(game, Ending::Lose, side, budget);
+        }
+        let (Sample { to, capped, .. }, before) = (Sample::empty(game, side), budget.spent());
         let width = to.len() + usize::from(level.is_none());
         let fits = |points: u128| {
             budget.fits(points.saturating_mul(Sample::point_bytes(width)))?;

@@ -5,9 +5,10 @@ use grundy_rules::eval::Oracle;
 use grundy_rules::ir::{Measure, Outcome};
 use grundy_rules::take_break::TakeBreak;
 use grundy_rules::{Budget, Game, Int, Position, Result};
-use grundy_tables::{Kind, Lister, Solver};
+use grundy_tables::{Arena, Kind, Lister, Solver};
 
 use super::heap::Heap;
+use super::quotients::HeapQuotients;
 
 /// Values by search alone: from the one-heap engines where the game splits or is played misère, else the general one.
 pub struct Searcher {
@@ -16,6 +17,8 @@ pub struct Searcher {
     /// For a take-and-break game that has Grundy values.
     pub heap: Option<Heap>,
     misere: Option<Misere>,
+    /// The misère quotient so far, once one has been sought.
+    pub quotients: Option<HeapQuotients>,
     splits: bool,
     /// The least heap that is a position.
     least: u64,
@@ -38,8 +41,9 @@ impl Searcher {
                 .and_then(|rules| Sequence::new(rules).ok())
                 .map(Heap::new),
             least: rules.as_ref().map_or(0, |rules| rules.least),
-            misere: rules.filter(|rules| rules.misere).map(Misere::new),
+            misere: rules.filter(|rules| rules.misere && game.endings.is_plain()).map(Misere::new),
             splits: game.splits(),
+            quotients: None,
             lister: None,
             listing: 0,
             glanced: None,
@@ -54,6 +58,11 @@ impl Searcher {
     /// See [`Solver::hasten`].
     pub fn hasten(&mut self, hasty: bool) {
         self.general.hasten(hasty);
+    }
+
+    /// See [`Solver::arena`].
+    pub fn arena(&mut self) -> Option<&mut Arena> {
+        self.general.arena()
     }
 
     pub fn leaps(&self, position: &[Int]) -> bool {

@@ -105,7 +105,7 @@ impl ProofEvidence for Automatic {
     }
 }
 
-fn automaton_text(relation: &Relation) -> String {
+pub fn automaton_text(relation: &Relation) -> String {
     let states = relation.transitions();
     let mut text = format!("states {}\n", states.len());
     for (state, (accepts, transitions)) in states.iter().enumerate() {

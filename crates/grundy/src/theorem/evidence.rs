@@ -27,7 +27,12 @@ pub trait ProofEvidence: Debug + Send + Sync + RefUnwindSafe {
         Ok(self.value(position, budget)? == Some(Int::ZERO))
     }
 
-    /// Of the moves to a P-position, or to the Grundy value `aim`, the `most` that leave the largest total.
+    fn is_drawn(&self, _position: &[Int]) -> bool {
+        false
+    }
+
+    /// Of the moves to a P-position, or to the Grundy value `aim`, the `most` that leave the largest total. Where play
+    /// may go round, they also make progress; from a draw, they are those that keep it.
     fn moves(&self, position: &[Int], aim: Option<&Int>, most: usize, budget: &Budget) -> Result<Vec<Move>>;
 
     /// Whether `moves` leaves none out but those beyond `most`.
@@ -35,7 +40,7 @@ pub trait ProofEvidence: Debug + Send + Sync + RefUnwindSafe {
         true
     }
 
-    /// The terms that every move lowers.
+    /// The terms that every move lowers; with draws, that best play lowers.
     fn ranking(&self) -> Vec<Expr>;
 
     /// Its section of a certificate.

@@ -6,6 +6,7 @@ mod board;
 mod evidence;
 mod folded;
 mod periodic;
+mod ranked;
 mod statement;
 mod strategy;
 
@@ -14,4 +15,5 @@ pub use automatic::Automatic;
 pub use evidence::{keep_largest, numeration_text, spaced};
 pub use folded::Folded;
 pub use periodic::Periodic;
+pub use ranked::Ranked;
 pub use statement::Theorem;

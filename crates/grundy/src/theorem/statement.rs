@@ -100,7 +100,15 @@ impl Theorem {
                     None => (Vec::new(), Some(compile(None)?)),
                 };
                 let (numeration, is_partial) = (arithmetic.numeration.clone(), self.region.is_some());
-                Automata { numeration, positions: translator.positions, is_partial, levels, grundy, classes: None }
+                Automata {
+                    numeration,
+                    positions: translator.positions,
+                    is_partial,
+                    levels,
+                    won: None,
+                    grundy,
+                    classes: None,
+                }
             }
         };
         theorem.evidence = self

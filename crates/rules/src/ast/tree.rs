@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use crate::ir::{Binary, Compare};
-use crate::{Int, Span};
+use crate::{Ending, Int, Span};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -139,6 +139,9 @@ pub struct File {
     pub positions: Option<Positions>,
     pub start: Option<Function>,
     pub misere: Option<bool>,
+    pub loopy: bool,
+    pub players: Option<[Name; 2]>,
+    pub goals: Vec<(Ending, Expr)>,
     pub ends: Vec<Expr>,
     pub moves: Vec<MoveRule>,
     pub claims: Vec<(Option<Name>, Expr)>,

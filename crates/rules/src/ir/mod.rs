@@ -169,7 +169,7 @@ pub enum Cond {
     If(Box<Cond>, Box<Cond>, Box<Cond>),
     Exists(Box<Binder>, Box<Cond>),
     Forall(Box<Binder>, Box<Cond>),
-    /// False where the tuple is no position.
+    /// False where the tuple is no position, or is a draw. `D` is written with the two.
     Outcome(Outcome, Vec<Term>),
 }
 

@@ -1,8 +1,8 @@
 //! Calls: of the built-in functions, of `def`s, and of `P`, `N`, `G` and `remoteness`.
 
-use super::{Context, Lowerer, NO_GRUNDY, RESERVED, Typed};
+use super::{Context, DRAWN, Lowerer, RESERVED, Typed};
 use crate::ast::{Expr, Form, Function, Name};
-use crate::ir::{Binary, Compare, Cond, Measure, Outcome, Predicate, Term, Unary};
+use crate::ir::{Binary, Compare, Cond, Measure, Node, Outcome, Predicate, Term, Unary};
 use crate::parser::SHORT_CHAIN;
 use crate::{Result, Span};
 
@@ -53,6 +53,9 @@ impl<'a> Lowerer<'a> {
         // A `def` hides a built-in of its name, so a new built-in never changes an old file.
         if let Some(def) = self.def(text) {
             return self.expand(def, arguments, span);
+        }
+        if text == DRAWN && self.context != Context::Rule && !self.is_variable(text) {
+            return self.about_game(text, Some(arguments), span);
         }
         if text == "can_move" {
             return self.can_move(arguments, span).map(Typed::Truth);
@@ -189,14 +192,21 @@ impl<'a> Lowerer<'a> {
         let tuple = self.with_params(tuple);
         let measured =
             |measure, tuple| if is_flat { Term::Flat(Some(measure), tuple) } else { Term::Measure(measure, tuple) };
+        let has = |outcome, tuple| match is_flat {
+            true => Cond::compare(Compare::Eq, Term::Flat(None, tuple), Term::number(u64::from(outcome == Outcome::N))),
+            false => Cond::Outcome(outcome, tuple),
+        };
         Ok(match name {
-            "P" | "N" if is_flat => {
-                Typed::Truth(Cond::compare(Compare::Eq, Term::Flat(None, tuple), Term::number(u64::from(name == "N"))))
+            "P" => Typed::Truth(has(Outcome::P, tuple)),
+            "N" => Typed::Truth(has(Outcome::N, tuple)),
+            DRAWN => {
+                let position = arguments.map_or(Ok(Cond::Const(true)), |_| self.is_position(&tuple, span))?;
+                let decided = Cond::any([has(Outcome::P, tuple.clone()), has(Outcome::N, tuple)]);
+                self.spend(Node::Cond(&decided).walk().count(), span)?;
+                Typed::Truth(Cond::all([position, decided.negated()]))
             }
-            "P" => Typed::Truth(Cond::Outcome(Outcome::P, tuple)),
-            "N" => Typed::Truth(Cond::Outcome(Outcome::N, tuple)),
-            "G" if !self.scope.offers_grundy && self.context == Context::Claim => {
-                return Err(self.error(NO_GRUNDY, span).because(crate::Cause::NoGrundy));
+            "G" if let Some(error) = self.scope.no_grundy.clone().filter(|_| self.context == Context::Claim) => {
+                return Err(error.at(self.source, span));
             }
             "G" => Typed::Number(measured(Measure::Grundy, tuple)),
             _ => Typed::Number(measured(Measure::Remoteness, tuple)),

@@ -65,7 +65,8 @@ pub(crate) struct Lowerer<'a> {
 
 const RESERVED: [&str; 4] = ["P", "N", "G", "remoteness"];
 
-pub(crate) const NO_GRUNDY: &str = "`G` is not offered under misère play when moves split";
+/// The third outcome. It is an ordinary name in a file that declares it.
+const DRAWN: &str = "D";
 
 /// Refuses a name that the language keeps for itself.
 pub(crate) fn declarable(name: &Name, source: &Arc<Source>) -> Result<()> {
@@ -324,16 +325,21 @@ impl<'a> Lowerer<'a> {
             }
             None if RESERVED.contains(&name) => self.about_game(name, None, span),
             None if self.def(name).is_some() => self.call(&Name { text: name.to_owned(), span }, &[], span),
+            None if let Some(number) = self.scope.players.iter().flatten().position(|own| own == name) => {
+                Ok(Typed::Number(Term::number(number)))
+            }
             None if name == "phi" => Err(self.outside_floor(name, span)),
             None if self.scope.coordinates.iter().any(|declared| declared == name) => {
                 Err(self.error(format!("the coordinate `{name}` is not in scope here"), span).help(
                     "a `def` or `start` sees only its arguments, params and defs; pass the coordinate as an argument",
                 ))
             }
+            None if name == DRAWN && self.context != Context::Rule => self.about_game(name, None, span),
             None => {
                 let coordinates = self.scope.coordinates.iter().filter(|_| self.sees_coordinates);
                 let variables =
                     (self.locals.iter().rev().map(|(name, _)| name)).chain(coordinates).chain(self.scope.params.keys());
+                let variables = variables.chain(self.scope.players.iter().flatten());
                 let reserved = RESERVED.into_iter().filter(|_| self.context != Context::Rule);
                 Err(self.undeclared(name, span, variables.map(String::as_str).chain(reserved).chain(["true", "false"])))
             }

@@ -1,9 +1,9 @@
 //! Move statements to rules.
 
-use super::{Lowerer, distinct, summands};
+use super::{Context, Lowerer, distinct, summands};
 use crate::ast::{Expr, Form, MoveRule, Pattern};
-use crate::ir::{Node, Slot, Term};
-use crate::{How, ListRule, Result, Rule, Spread};
+use crate::ir::{Binary, Node, Slot, Term};
+use crate::{How, ListRule, Result, Rule, Spread, TURN};
 
 fn label(written: &MoveRule, index: usize) -> String {
     written.label.as_ref().map_or_else(|| (index + 1).to_string(), |label| label.text.clone())
@@ -52,9 +52,19 @@ impl Lowerer<'_> {
         (!members.is_empty()).then(|| self.position(part)).transpose()
     }
 
-    /// A tuple with a term for each coordinate.
+    fn next_turn(&self) -> Term {
+        Term::binary(Binary::Sub, Term::number(1), Term::Var(self.scope.free + self.scope.coordinates.len() - 1))
+    }
+
+    /// A tuple with a term for each coordinate. `turn` may be left out: a move flips it, and play starts with 0.
     pub fn position(&mut self, expr: &Expr) -> Result<Vec<Term>> {
-        let (tuple, names) = (self.tuple(expr)?, &self.scope.coordinates);
+        let (mut tuple, names) = (self.tuple(expr)?, &self.scope.coordinates);
+        if self.scope.players.is_some() && tuple.len() + 1 == names.len() {
+            tuple.push(if self.sees_coordinates { self.next_turn() } else { Term::number(0) });
+        } else if self.scope.players.is_some() && self.sees_coordinates && self.context == Context::Rule {
+            let message = format!("a target is ({}), without `{TURN}`", names[..names.len() - 1].join(", "));
+            return Err(self.error(message, expr.span).help("every move passes the turn to the other player"));
+        }
         if tuple.len() != names.len() {
             let message = format!("a position is ({}), but this tuple has length {}", names.join(", "), tuple.len());
             return Err(self.error(message, expr.span));
@@ -73,7 +83,7 @@ impl Lowerer<'_> {
                 .help("write it as in `move a -> a - k for k in 1..a`"));
         };
         let how = self.how(pattern)?;
-        if pattern.names.is_empty() && heaps.is_empty() && pattern.changes.is_empty() {
+        if pattern.names.is_empty() && heaps.is_empty() && pattern.changes.is_empty() && self.scope.players.is_none() {
             return Err(self
                 .error("this move changes nothing", written.span)
                 .help("change a fixed coordinate by `with`"));
@@ -127,7 +137,13 @@ impl Lowerer<'_> {
     /// The new value of every fixed coordinate.
     fn changes(&mut self, pattern: &Pattern, on_several: bool) -> Result<Vec<Term>> {
         let mut fixed: Vec<Term> = (0..self.scope.coordinates.len()).map(Term::Var).collect();
+        if self.scope.players.is_some() {
+            fixed.splice(fixed.len() - 1.., [self.next_turn()]);
+        }
         for (place, (name, value)) in pattern.changes.iter().enumerate() {
+            if self.scope.players.is_some() && name.text == TURN {
+                return Err(self.error(format!("every move flips `{TURN}`, so `with` leaves it out"), name.span));
+            }
             let Some(slot) = self.coordinate(&name.text) else {
                 let help = match &self.scope.coordinates[..] {
                     [] => "declare one before the list, as in `position passes, heaps...`".to_owned(),

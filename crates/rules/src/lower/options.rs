@@ -57,8 +57,7 @@ impl Lowerer<'_> {
             let mut conds = vec![guard];
             conds.extend(target.iter().map(|target| same_parts(&parts, target)));
             for part in target.as_ref().unwrap_or(&parts) {
-                conds.extend(part.iter().map(|term| Cond::compare(Compare::Ge, term.clone(), Term::number(0))));
-                conds.push(self.apart(|apart| apart.cond(domain)).substitute(&|slot| part.get(slot).cloned()));
+                conds.extend(self.membership_tests(part, domain));
             }
             let bind = |body: Cond, binder: Binder| Cond::Exists(binder.into(), body.into());
             let way = loops.into_iter().rfold(Cond::all(conds), bind);
@@ -66,6 +65,24 @@ impl Lowerer<'_> {
             ways.push(way);
         }
         Ok(Cond::all([self.apart(|apart| apart.cond(end)).negated(), Cond::any(ways)]))
+    }
+
+    fn membership_tests(&mut self, tuple: &[Term], domain: &Cond) -> Vec<Cond> {
+        let naturals = tuple.iter().map(|term| Cond::compare(Compare::Ge, term.clone(), Term::number(0)));
+        let coordinates = &tuple[..self.scope.free + self.scope.coordinates.len()];
+        naturals
+            .chain([self.apart(|apart| apart.cond(domain)).substitute(&|slot| coordinates.get(slot).cloned())])
+            .collect()
+    }
+
+    /// That the tuple is a position.
+    pub(super) fn is_position(&mut self, tuple: &[Term], span: Span) -> Result<Cond> {
+        let domain = self.moves.map_or(&Cond::Const(true), |moves| moves.domain);
+        if Node::Cond(domain).reads_heaps() {
+            return Err(self.error("`D` takes no list here, since `where` reads the list; use it bare", span));
+        }
+        let tests = Cond::all(self.membership_tests(tuple, domain));
+        self.spend(Node::Cond(&tests).walk().count(), span).map(|()| tests)
     }
 
     fn apart<T>(&mut self, copy: impl FnOnce(&mut Apart) -> T) -> T {

@@ -12,6 +12,7 @@ impl Game {
             rule.how == How::Once && rule.pattern.len() == 1 && rule.index.is_none() && keeps
         };
         !self.misere
+            && self.endings.is_plain()
             && self.list.as_ref().is_some_and(|list| list.rules.iter().all(is_local))
             && !self.trees().into_iter().any(Node::reads_heaps)
     }

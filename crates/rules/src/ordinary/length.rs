@@ -26,6 +26,9 @@ impl Game {
         let Some(list) = &self.list else {
             return Err(Error::input(format!("{} has no list, so its number of heaps is fixed already", self.name)));
         };
+        if !self.endings.is_plain() {
+            return Err(Error::input("the number of heaps cannot be fixed in a game with draws, goals or roles"));
+        }
         let most = limits::COORDINATES - self.dimension();
         if !(1..=most).contains(&length) {
             return Err(Error::input(format!("the number of heaps can be fixed at from 1 to {most}")));

@@ -47,7 +47,7 @@ impl Exhibits {
                 if is_cold(game, *kind, value) {
                     pen.markup.strong("P")
                 } else {
-                    "N".to_owned()
+                    crate::words::OUTCOMES[value as usize].to_owned()
                 }
             }
             Some(0) => pen.markup.strong("0"),

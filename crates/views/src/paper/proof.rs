@@ -180,7 +180,24 @@ impl Writer<'_> {
         }
     }
 
+    /// Where goals stop play, or it need not end.
+    fn of_endings(&self) -> String {
+        let (set, rank) = (&self.set, self.proof.ranking.first().map_or("a rank".to_owned(), |own| self.pen.math(own)));
+        let progress = match self.pen.game.rules().is_retrograde() {
+            true => format!("every move from {set} loses at once, or has a reply into {set} that lowers {rank}"),
+            false => "play always ends".to_owned(),
+        };
+        format!(
+            "Let {set} be the set of positions that Theorem {} describes. Call a position won if play stops there with a win for the player to move, or if it has a move into {set}. By induction, {set} is the set of P-positions if it consists of just those positions at which play stops with a loss or every move leads to a won one, and if {progress}. {}",
+            number(self.proof),
+            self.by_machine()
+        )
+    }
+
     fn of_outcomes(&self) -> String {
+        if self.pen.game.rules().is_retrograde() || !self.pen.game.rules().endings.goals.is_empty() {
+            return self.of_endings();
+        }
         let (set, misere) = (&self.set, self.pen.game.is_misere());
         let points = if misere { "four" } else { "three" };
         let start = format!(

@@ -125,6 +125,7 @@ pub fn section(pen: &Pen) -> String {
             "A + joins parts that are played side by side: each later move is made in just one of them.".to_owned(),
         );
     }
+    sentences.extend(crate::endings::sentences(&file, &|cond| pen.math(cond), &|name| markup.text(name)));
     sentences.extend(file.ends.iter().map(|end| format!("There is no move where {}.", pen.math(end))));
     let end = if game.is_misere() { "wins (misère play)" } else { "loses" };
     sentences.push(format!(

@@ -2,7 +2,11 @@
 
 use grundy::{Game, Kind, Points, Table};
 
+use super::scene::Colour;
 use crate::text;
+
+const DRAWN: Colour = [0x3d, 0x8f, 0x9e];
+const UNDECIDED: Colour = [0x30, 0x30, 0x36];
 
 /// What a plot shows of each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,10 +73,27 @@ impl Data<'_> {
         }
     }
 
+    /// The colour and the meaning of an outcome that is neither a win nor a loss.
+    pub fn third(&self, value: u64) -> Option<(Colour, &'static str)> {
+        match (self.show, value) {
+            (Show::Values(Kind::Outcome), Table::DRAWN) => Some((DRAWN, "draw")),
+            (Show::Values(Kind::Outcome), Table::UNDECIDED) => Some((UNDECIDED, "undecided")),
+            _ => None,
+        }
+    }
+
+    /// The lines of the key for those of them that occur.
+    pub fn thirds(&self) -> Vec<(Colour, String)> {
+        let mut seen = std::collections::BTreeSet::new();
+        self.each(|_, value| seen.extend(self.third(value)));
+        seen.into_iter().map(|(colour, meaning)| (colour, meaning.to_owned())).collect()
+    }
+
     pub fn title(&self) -> String {
         let subject = match self.show {
             Show::Values(Kind::Grundy) => "Grundy values",
             Show::Values(Kind::Remoteness) => "Remoteness",
+            Show::Values(_) if self.game.rules().endings.has_draws() => "Outcomes",
             _ => "P-positions",
         };
         let held = self.held.iter().map(|&held| format!(", {} = {}", self.game.coordinates()[held], self.to[held]));

@@ -41,6 +41,8 @@ struct Bin {
     positions: u64,
     cold: u64,
     sum: u64,
+    /// The colour of a draw in it.
+    third: Option<Colour>,
 }
 
 /// The axes that tell panels apart, as far as there are positions, and binned if need be.
@@ -90,7 +92,7 @@ impl Palette {
                 let mean = bin.sum as f64 / bin.positions as f64;
                 blue((mean - self.low as f64) / (self.high - self.low).max(1) as f64)
             }
-            Bin { cold: 0, .. } => HOT,
+            Bin { cold: 0, third, .. } => third.unwrap_or(HOT),
             _ => mix(HOT, COLD, 0.2 + 0.8 * bin.cold as f64 / self.most_cold as f64),
         })
     }
@@ -113,8 +115,9 @@ pub fn draw(data: &Data) -> Figure {
     data.each(|tuple, value| {
         let panel = outer.iter().fold(0, |panel, axis| panel * axis.bins() + axis.bin(tuple));
         let bin = &mut bins[(panel * tall + tall - 1 - up.bin(tuple)) * wide + across.bin(tuple)];
-        *bin =
-            Bin { positions: bin.positions + 1, cold: bin.cold + u64::from(data.is_cold(value)), sum: bin.sum + value };
+        (bin.positions, bin.cold, bin.sum) =
+            (bin.positions + 1, bin.cold + u64::from(data.is_cold(value)), bin.sum + value);
+        bin.third = data.third(value).map(|(colour, _)| colour).or(bin.third);
         high = high.max(value);
     });
     let binned = outer.iter().chain([&across, &up]).any(|axis| axis.size > 1);
@@ -175,6 +178,7 @@ pub fn draw(data: &Data) -> Figure {
         (true, true) => Some("bin with a P-position".to_owned()),
         (false, _) => (!palette.has_values).then(|| format!("{most_cold} P-positions in a bin (paler: fewer)")),
     };
+    key.extend(data.thirds());
     key.splice(..0, cold.map(|meaning| (COLD, meaning)));
     if data.show != Show::Cold && bins.iter().any(|bin| bin.positions == 0) {
         key.push((WHITE, "no position".to_owned()));

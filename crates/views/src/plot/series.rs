@@ -6,6 +6,7 @@ use super::data::{Data, Show};
 use super::frame::{COLD, INK, LABEL, Sheet, blue, ticks};
 use super::scene::{Anchor, Area, Colour, Figure, Shape};
 use crate::extras::proved_period;
+use crate::words::OUTCOMES;
 
 const WIDTH: i32 = 1320;
 /// Between the frame and the outermost marks.
@@ -32,6 +33,7 @@ pub fn draw(data: &Data, budget: &Budget) -> Result<Figure> {
     let mut sheet = Sheet::default();
     let mut key = vec![(COLD, "P-position: the player to move loses".to_owned())];
     key.extend((data.show != Show::Cold).then(|| (blue(0.7), "N-position".to_owned())));
+    key.extend(data.thirds());
     let mut notes = Vec::new();
     if data.show == Show::Values(Kind::Grundy)
         && let Some(period) = proved_period(data.game, last.saturating_mul(4).max(5000), budget)?
@@ -56,7 +58,7 @@ pub fn draw(data: &Data, budget: &Budget) -> Result<Figure> {
             notes.push(format!("Beyond this plot: {words}."));
         }
     }
-    let colour = |value| if data.is_cold(value) { COLD } else { blue(0.7) };
+    let colour = |value| if data.is_cold(value) { COLD } else { data.third(value).map_or(blue(0.7), |own| own.0) };
     if last <= MOST_DOTS {
         let radius = (WIDTH / (last as i32 + 1)).clamp(3, 8);
         data.each(|tuple, value| {
@@ -87,7 +89,7 @@ pub fn draw(data: &Data, budget: &Budget) -> Result<Figure> {
             ticks(high, 11).for_each(|value| sheet.tick_beside(area, up(value), value));
             sheet.text((0, -26), LABEL - 2, Anchor::Start, INK, measure);
         }
-        None => (0..=high).zip(["P", "N"]).for_each(|(value, label)| sheet.tick_beside(area, up(value), label)),
+        None => (0..=high).zip(OUTCOMES).for_each(|(value, label)| sheet.tick_beside(area, up(value), label)),
     }
     sheet.text((WIDTH / 2, area.height + 64), LABEL, Anchor::Middle, INK, name);
     sheet.key(0, area.height + 112, &key);

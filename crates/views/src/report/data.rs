@@ -9,7 +9,12 @@ use super::dossier::Dossier;
 
 /// JSON that is safe inside a `<script>` element.
 pub fn embedded(dossier: &Dossier) -> String {
-    let game = dossier.game.rules();
+    let (game, endings) = (dossier.game.rules().bare(), &dossier.game.rules().endings);
+    let goals = endings.goals.iter().map(|(ending, test)| json!({"ending": name(ending), "test": cond(test)}));
+    let endings = (!endings.is_plain()).then(|| {
+        let lengths = dossier.lengths.as_ref().map(|table| chart(table, false));
+        json!({"goals": goals.collect::<Value>(), "players": endings.players, "lengths": lengths})
+    });
     let rules = game.rules.iter().map(|rule| {
         json!({
             "label": rule.label,
@@ -25,7 +30,8 @@ pub fn embedded(dossier: &Dossier) -> String {
         "end": cond(&game.end),
         "rules": rules.collect::<Value>(),
         "start": game.start().map(|(count, tuple)| json!({"count": count, "tuple": terms(tuple)})),
-        "chart": dossier.chart.as_ref().map(|table| chart(table, game.offers_grundy())),
+        "chart": dossier.chart.as_ref().map(|table| chart(table, dossier.game.rules().offers_grundy())),
+        "endings": endings,
         "playbook": dossier.playbook.as_ref().map(playbook),
     });
     data.to_string().replace('<', "\\u003c")

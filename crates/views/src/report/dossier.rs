@@ -14,6 +14,8 @@ pub struct Dossier<'a> {
     pub findings: Vec<Finding>,
     /// The values on the map: Grundy values where they are offered, and otherwise outcomes.
     pub chart: Option<Table>,
+    /// In a game with draws, goals or roles, the remoteness of the same positions.
+    pub lengths: Option<Table>,
     pub figure: Option<Figure>,
     /// The position that the game against the computer starts from, as it would be typed.
     pub opening: String,

@@ -31,7 +31,7 @@ pub fn report(game: &Game, options: &ReportOptions, budget: &Budget) -> Result<S
     game.rules().require_tuples("a report")?;
     let mut binders = game.rules().trees().into_iter().flat_map(Node::walk).flat_map(Node::binders);
     if let Some(what) =
-        game.rules().irregularity().or(binders.any(|own| own.range.involves_lists()).then_some("`partitions`"))
+        game.rules().bare().irregularity().or(binders.any(|own| own.range.involves_lists()).then_some("`partitions`"))
     {
         return Err(grundy::Error::input(format!("the rules use {what}, which the page of a report cannot play")));
     }
@@ -41,10 +41,14 @@ pub fn report(game: &Game, options: &ReportOptions, budget: &Budget) -> Result<S
     let dimension = game.coordinates().len();
 
     let kind = if game.rules().offers_grundy() { Kind::Grundy } else { Kind::Outcome };
-    let side = [0, 119, 23, 15, 8, 5, 4].get(dimension).copied().unwrap_or(1);
+    let side = [0, 119, 23, 15, 8, 5, 4].get(game.rules().heap_count()).copied().unwrap_or(1);
     let chart =
         [side, side / 4].into_iter().find_map(|side| optional(game.table(&[side], kind, &part(0.04))).transpose());
     let chart = chart.transpose()?;
+    let is_plain = game.rules().endings.is_plain();
+    let lengths =
+        chart.as_ref().filter(|_| !is_plain).map(|own| optional(game.table(own.to(), Kind::Remoteness, &part(0.04))));
+    let lengths = lengths.transpose()?.flatten();
     let picture = [0, 300, 120, 15].get(dimension).map(|&side| PlotOptions {
         to: vec![side],
         show: (dimension > 2).then_some(Show::Values(Kind::Outcome)),
@@ -57,7 +61,8 @@ pub fn report(game: &Game, options: &ReportOptions, budget: &Budget) -> Result<S
     let mut wanted = ProveOptions::default();
     wanted.goal = options.goal;
     let proof = game.prove(&wanted, &part(if claims.is_empty() { 0.7 } else { 0.45 }))?;
-    let playbook = optional(proof.playbook(game, &part(0.1)))?.flatten().filter(|book| entries(book) <= MOST_ENTRIES);
+    let playbook = is_plain.then(|| optional(proof.playbook(game, &part(0.1)))).transpose()?.flatten().flatten();
+    let playbook = playbook.filter(|book| entries(book) <= MOST_ENTRIES);
     let period = proved_period(game, 5000, &part(0.05))?;
 
     let (mut checker, mut findings) = (game.checker(), Vec::new());
@@ -65,7 +70,7 @@ pub fn report(game: &Game, options: &ReportOptions, budget: &Budget) -> Result<S
         let time = budget.remaining().unwrap_or_default() / (claims.len() - index) as u32;
         findings.push(checker.check(claim, None, &budget.with_time(time))?);
     }
-    Ok(sections::page(&Dossier { game, proof, playbook, period, findings, chart, figure, opening }))
+    Ok(sections::page(&Dossier { game, proof, playbook, period, findings, chart, lengths, figure, opening }))
 }
 
 fn entries(book: &Playbook) -> usize {
@@ -75,7 +80,7 @@ fn entries(book: &Playbook) -> usize {
 
 /// A small position that the first player can win, and not at once: of those, the one whose game lasts longest.
 fn opening(game: &Game, budget: &Budget) -> Result<Option<String>> {
-    if game.rules().start_arity() == Some(1) {
+    if game.rules().start_arity() == Some(1) && game.rules().endings.is_plain() {
         let mut solver = game.solver();
         for text in (20..30).map(|heap: u8| heap.to_string()) {
             let Ok(position) = game.position(&text, budget) else { continue };
@@ -86,9 +91,10 @@ fn opening(game: &Game, budget: &Budget) -> Result<Option<String>> {
     }
     let dimension = game.coordinates().len();
     let side = if game.rules().splits() { [0, 12, 4] } else { [0, 30, 11] }.get(dimension).copied();
-    let mut best = None;
-    game.table(&[side.unwrap_or(20 / dimension as u64)], Kind::Remoteness, budget)?.each(|tuple, length| {
-        let wins = !crate::grid::is_cold(game, Kind::Remoteness, length);
+    let (to, mut best) = ([side.unwrap_or(20 / dimension as u64)], None);
+    let outcomes = game.table(&to, Kind::Outcome, budget)?;
+    game.table(&to, Kind::Remoteness, budget)?.each(|tuple, length| {
+        let wins = outcomes.get(tuple) == Some(1);
         best = best.take().max(Some((wins && length > 0, length, tuple.to_vec())));
     });
     Ok(best.map(|(_, _, tuple)| tuple.iter().map(u64::to_string).collect::<Vec<_>>().join(", ")))

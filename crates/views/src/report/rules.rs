@@ -72,6 +72,11 @@ pub fn rules(game: &Game) -> String {
     if game.rules().splits() {
         out += "A + joins parts that are played side by side: each later move is made in just one of them. ";
     }
+    out.extend(
+        crate::endings::sentences(&file, &|cond| writer.math(cond), &|name| escape(name))
+            .iter()
+            .map(|own| format!("{own} ")),
+    );
     for end in &file.ends {
         out += &format!("There is no move where {}. ", writer.math(end));
     }

@@ -24,9 +24,10 @@ const SCRIPTS: [&str; 9] = [
 ];
 
 /// Words of the rule language that a reader may not know.
-const GLOSSARY: [(&str, &str); 13] = [
+const GLOSSARY: [(&str, &str); 14] = [
     ("P", "𝒫 holds of a <i>P-position</i>: with best play, the player to move loses."),
     ("N", "𝒩 holds of an <i>N-position</i>: the player to move wins."),
+    ("D", "<i>D</i> holds of a <i>draw</i>: neither player can force a win."),
     ("G", "𝒢 is the <i>Grundy value</i>: the least number that is not the value of a position one move away."),
     ("remoteness", "The remoteness is how many moves the game lasts if the winner hurries and the loser stalls."),
     ("xor", "⊕ adds in binary without carrying."),
@@ -104,7 +105,7 @@ fn glossary(formulas: &[&str], explained: &[&str]) -> String {
 /// The formulas in the section of the theorem.
 fn stated<'a>(dossier: &'a Dossier) -> Vec<&'a str> {
     let proof = &dossier.proof;
-    let own = proof.formula.iter().chain(&proof.partial).chain(&proof.guess).map(String::as_str);
+    let own = proof.formula.iter().chain(&proof.draws).chain(&proof.partial).chain(&proof.guess).map(String::as_str);
     own.chain(dossier.period.as_ref().map(|_| "G")).collect()
 }
 
@@ -120,6 +121,7 @@ fn theorem(dossier: &Dossier) -> String {
         };
         let ranking = mathml(&format!("({})", proof.ranking.join(", ")), &[]);
         let ending = match proof.ranking.len() {
+            _ if game.rules().is_retrograde() => " The winner can always end the game.".to_owned(),
             0 => String::new(),
             1 => format!(" Play always ends, because every move lowers {ranking}."),
             _ => format!(" Play always ends, because every move lowers {ranking} in lexicographic order."),
@@ -135,6 +137,7 @@ fn theorem(dossier: &Dossier) -> String {
         );
         card(Verdict::Unknown, &subject, &words)
     };
+    out.extend(proof.draws.as_ref().map(|text| card(Verdict::Proved, "The draws", &formula(game, text))));
     if let (Some(guess), Some(to)) = (&proof.guess, proof.tested_to) {
         let words = format!(
             "<p>It holds wherever every coordinate is at most {to}. It is not proved, and may fail beyond.</p>"
@@ -221,6 +224,7 @@ fn positions(dossier: &Dossier) -> Option<String> {
 fn play(dossier: &Dossier) -> String {
     let reach = match dossier.playbook {
         Some(_) => "It plays by the theorem, so the numbers may be huge: try one such as 10^100.",
+        None if !dossier.game.rules().endings.is_plain() => "It knows only the positions on the map.",
         None => "It searches, so the position must be small.",
     };
     let board = PLAY.replace("{opening}", &escape(&dossier.opening));

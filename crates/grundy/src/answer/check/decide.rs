@@ -47,7 +47,7 @@ fn obstacle(game: &Game, statement: &Statement) -> Option<&'static str> {
     with_arithmetic(&numeration, tuning::FIRST_NODES, &budget, |arithmetic| {
         let positions = Translator::new(arithmetic, game, None).ok()?.positions;
         let (numeration, levels) = (numeration.clone(), vec![positions.clone()]);
-        let any = Automata { numeration, positions, is_partial: false, levels, grundy: None, classes: None };
+        let any = Automata { numeration, positions, is_partial: false, levels, won: None, grundy: None, classes: None };
         let mut translator = Translator::new(arithmetic, game, Some(&any)).ok()?;
         match failure(game, statement, &mut translator).and_then(|(fails, ..)| translator.cond(&fails, Mode::May)) {
             Err(Obstacle::Unsupported(what)) => Some(what),

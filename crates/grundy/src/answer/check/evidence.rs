@@ -16,8 +16,10 @@ use crate::search::{Study, StudyOracle};
 pub struct Evidence {
     /// The tuple.
     pub position: Position,
-    /// `None` if it is no position.
+    /// `None` if it is no position, or is a draw.
     pub outcome: Option<Outcome>,
+    /// Whether it is a draw.
+    pub is_drawn: bool,
     /// Its Grundy value, if the claim asks for that.
     pub grundy: Option<Int>,
     /// Its remoteness, if the claim asks for that.
@@ -99,7 +101,7 @@ impl Replay<'_> {
 
 /// Describes the first few tuples that make the counterexample one, as far as the budget allows.
 pub fn gather(study: &mut Study, statement: &Statement, values: &[Int], budget: &Budget) -> Vec<Evidence> {
-    let mut start = Evaluator::new(&[], budget);
+    let (game, mut start) = (study.game.clone(), Evaluator::new(&[], budget));
     statement.variables().zip(values).for_each(|((_, slot), value)| start.set(slot, value.clone()));
     let mut replay = Replay { oracle: study.oracle(budget), budget, env: start.env, decisive: Vec::new() };
     replay.oracle.cut = 64;
@@ -115,7 +117,8 @@ pub fn gather(study: &mut Study, statement: &Statement, values: &[Int], budget: 
             is_asked.then(|| oracle.measure(measure, position).ok()?).flatten()
         };
         let (grundy, remoteness) = (measured(Measure::Grundy), measured(Measure::Remoteness));
-        facts.push(Evidence { position: position.clone(), outcome, grundy, remoteness, winning_move: None });
+        let is_drawn = outcome.is_none() && game.is_position(position, budget) == Ok(true);
+        facts.push(Evidence { position: position.clone(), outcome, is_drawn, grundy, remoteness, winning_move: None });
     }
     for fact in facts.iter_mut().filter(|fact| fact.outcome == Some(Outcome::N)) {
         fact.winning_move = first_winning_move(study, &fact.position, budget);

@@ -143,7 +143,15 @@ fn refuted(study: &mut Study, claim: &Claim, mut finding: Finding, position: Pos
             asked.contains(&(tuple.clone(), Some(measure))).then(|| oracle.measure(measure, tuple).ok()?).flatten()
         };
         let (grundy, remoteness) = (measured(Measure::Grundy), measured(Measure::Remoteness));
-        finding.evidence.push(Evidence { position: tuple.clone(), outcome, grundy, remoteness, winning_move: None });
+        let is_drawn = outcome.is_none() && game.is_position(tuple, budget) == Ok(true);
+        finding.evidence.push(Evidence {
+            position: tuple.clone(),
+            outcome,
+            is_drawn,
+            grundy,
+            remoteness,
+            winning_move: None,
+        });
     }
     for fact in finding.evidence.iter_mut().filter(|fact| fact.outcome == Some(Outcome::N)) {
         fact.winning_move = first_winning_move(study, &fact.position, budget);

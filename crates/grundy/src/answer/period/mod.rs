@@ -38,7 +38,9 @@ impl Game {
             ))
             .advise(Remedy::Prove));
         }
-        if !game.offers_grundy() {
+        if !game.endings.is_plain() {
+            game.require_grundy().map_err(|error| error.advise(Remedy::Prove))?;
+        } else if !game.offers_grundy() {
             return Err(Error::input(
                 "under misère play, a game whose moves split has no Grundy values, and so no period",
             )

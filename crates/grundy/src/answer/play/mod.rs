@@ -24,9 +24,11 @@ pub type Move = WinningMove;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Advice {
-    /// Who wins; `None` if that was not found within the budget.
+    /// Who wins; `None` if it is a draw, or if that was not found within the budget.
     pub outcome: Option<Outcome>,
-    /// A winning move if there is one, and otherwise one that stalls; `None` if the game is over.
+    /// Whether neither player can force a win.
+    pub is_drawn: bool,
+    /// A winning move if there is one, and otherwise one that keeps the draw or stalls; `None` if the game is over.
     pub best: Option<Move>,
 }
 
@@ -57,7 +59,7 @@ impl Game {
         position: &[Position],
         budget: &Budget,
     ) -> Result<Match<'a>> {
-        solver.solve(position, &SolveOptions { limit: 1, ..SolveOptions::default() }, budget)?;
+        solver.solve(position, &SolveOptions { limit: 1, accepts_draws: true, ..SolveOptions::default() }, budget)?;
         Ok(Match {
             game: self,
             referee: Referee::new(self.rules(), budget)?,
@@ -104,7 +106,7 @@ impl Match<'_> {
     /// is none only if the game is over.
     pub fn moves(&mut self, budget: &Budget) -> Result<(Vec<Move>, bool)> {
         let (mut moves, mut complete) = (Vec::new(), true);
-        for part in self.distinct_parts() {
+        for part in if self.is_at_goal(budget)? { Vec::new() } else { self.distinct_parts() } {
             let (found, all) = self.referee.options(&self.position[part], budget)?;
             moves.extend(found.into_iter().map(|found| self.describe(part, found)));
             complete &= all;
@@ -115,21 +117,30 @@ impl Match<'_> {
     /// The best move. In a small position the winner hurries and the loser stalls exactly; in a large one the winner
     /// changes much and the loser little.
     pub fn advise(&mut self, budget: &Budget) -> Result<Advice> {
-        let solution = match self.solver.solve(&self.position, &SolveOptions::default(), budget) {
+        let options = SolveOptions { accepts_draws: true, ..SolveOptions::default() };
+        let solution = match self.solver.solve(&self.position, &options, budget) {
             Err(Error::Limit(limit)) if limit != Limit::Cancelled => None,
             other => Some(other?),
         };
-        let outcome = solution.as_ref().map(|solution| solution.outcome);
+        let is_drawn = solution.as_ref().is_some_and(|solution| solution.is_drawn);
+        let outcome = solution.as_ref().map(|solution| solution.outcome).filter(|_| !is_drawn);
         // The solver may have used all the time, and a move is still owed.
-        let budget = if outcome.is_some() { budget.clone() } else { Budget::default().with_memory(budget.memory()) };
-        let winning = solution.map(|solution| solution.winning_moves).unwrap_or_default();
+        let budget = if solution.is_some() { budget.clone() } else { Budget::default().with_memory(budget.memory()) };
+        let winning =
+            solution.map(|own| if is_drawn { own.drawing_moves } else { own.winning_moves }).unwrap_or_default();
         let wins = !winning.is_empty();
         let moves = if wins { winning } else { self.moves(&budget)?.0 };
-        let lengths = self.lengths(&moves, &budget).unwrap_or_else(|| vec![0; moves.len()]);
+        let lengths =
+            (!is_drawn).then(|| self.lengths(&moves, &budget)).flatten().unwrap_or_else(|| vec![0; moves.len()]);
         let (ranked, before) = (lengths.into_iter().zip(moves), self.size(&self.position));
         let key = |(length, found): &(u64, Move)| (*length, Reverse((&self.size(&found.to) - &before).abs()));
         let best = if wins { ranked.min_by_key(key) } else { ranked.max_by_key(key) };
-        Ok(Advice { outcome, best: best.map(|(_, found)| found) })
+        Ok(Advice { outcome, is_drawn, best: best.map(|(_, found)| found) })
+    }
+
+    fn is_at_goal(&self, budget: &Budget) -> Result<bool> {
+        let [only] = &self.position[..] else { return Ok(false) };
+        Ok(self.game.rules().goal(only, budget)?.is_some())
     }
 
     /// How long the game lasts after each move, if that comes cheaply.
@@ -144,7 +155,7 @@ impl Match<'_> {
 
     /// Whether people think of the first coordinate as the heap, and of the others as keeping track of the last move.
     fn is_one_heap(&self) -> bool {
-        self.game.coordinates().len() == 1 && self.game.list_name().is_none()
+        self.game.rules().heap_count() == 1 && self.game.list_name().is_none()
             || self.game.rules().start_arity() == Some(1)
     }
 

@@ -30,6 +30,9 @@ impl Match<'_> {
     /// It may be an amount (`3`, `take 3 from a`), a rule (`both 2`, `rule 1 k=3`) or the position reached (`to 4`,
     /// `(4, 6)`). In a sum, `in (5), …` picks the part.
     pub fn read(&mut self, text: &str, budget: &Budget) -> Result<Move> {
+        if self.is_at_goal(budget)? {
+            return Err(Error::input("that move is not legal: a goal has stopped play"));
+        }
         // A move as it is printed ends with the position reached, which says it all.
         let text = text.split_once("reaching ").map_or(text, |(_, reached)| reached).trim().trim_end_matches('.');
         let (mut parts, mut text, mut whole) = (self.distinct_parts(), text, true);
@@ -85,7 +88,7 @@ impl Match<'_> {
             } else if text.starts_with(char::is_alphabetic) && word != "to" {
                 return Err(Error::input(format!("`{word}` is neither a move nor a rule")));
             } else {
-                let mut reached = self.game.position(without("to", text), budget)?;
+                let mut reached = self.reached(without("to", text), budget)?;
                 let others = self.position.iter().enumerate().filter(|&(index, _)| whole && index != part);
                 let mut is_kept =
                     |other| reached.iter().position(|own| own == other).map(|index| reached.remove(index)).is_some();
@@ -97,6 +100,15 @@ impl Match<'_> {
             }
         }
         Ok(rulings)
+    }
+
+    /// The position that a move is to reach. Whose turn it is there goes without saying.
+    fn reached(&self, text: &str, budget: &Budget) -> Result<Vec<Position>> {
+        let (game, mut parts) = (self.game.rules(), self.game.position(text, budget)?);
+        if let (Some(_), [to], [from]) = (&game.endings.players, &mut parts[..], &self.position[..]) {
+            to[game.heap_count()] = &Int::ONE - &from[game.heap_count()];
+        }
+        Ok(parts)
     }
 
     fn decide(&self, rulings: Vec<Ruling<Vec<Move>>>) -> Result<Move> {
@@ -145,8 +157,11 @@ impl Match<'_> {
             let wish = Wish::Coordinates([vec![Some(heap)], vec![None; dimension - 1]].concat());
             return parts.iter().map(|&part| self.wish(part, &wish, budget)).collect();
         }
-        let reached = if text.replace(' ', "") == "()" { Vec::new() } else { self.game.position(text, budget)? };
-        if whole && self.referee.essence(&reached) == self.referee.essence(&self.position) {
+        let reached = if text.replace(' ', "") == "()" { Vec::new() } else { self.reached(text, budget)? };
+        if whole
+            && !self.game.rules().endings.loopy
+            && self.referee.essence(&reached) == self.referee.essence(&self.position)
+        {
             return Ok(vec![Err("it leaves the position as it is".to_owned())]);
         }
         let mut rulings = Vec::new();
@@ -199,7 +214,7 @@ impl Match<'_> {
         }
         let only = |index| (0..names.len()).map(|own| unnamed.clone().filter(|_| own == index)).collect();
         let readings: Vec<Vec<Option<Int>>> = match unnamed {
-            Some(_) => (0..if self.is_one_heap() { 1 } else { names.len() }).map(only).collect(),
+            Some(_) => (0..if self.is_one_heap() { 1 } else { self.game.rules().heap_count() }).map(only).collect(),
             None => vec![changes],
         };
         let mut rulings = Vec::new();

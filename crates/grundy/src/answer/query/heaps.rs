@@ -10,13 +10,14 @@ use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
 use super::census::Census;
+use super::misere;
 use super::multisets::multisets;
 use super::problem::{Basis, Count, Problem, Query, check_modulus, reduced};
 use super::spectrum::Spectrum;
 use crate::Game;
 
 /// The longest exact answer, in bits.
-const LONGEST: u64 = 1 << 20;
+pub const LONGEST: u64 = 1 << 20;
 
 impl Game {
     /// Counts the lost sums of `heaps` positions, or the won ones if the query says so: as tuples, or if `unordered` as
@@ -29,13 +30,15 @@ impl Game {
         if self.list_name().is_some() {
             return self.count_lists(heaps, unordered, query, budget);
         }
-        if self.is_misere() {
-            return Err(Error::input(
-                "sums of heaps are counted under normal play, where the heaps' values decide them",
-            ));
-        }
+        self.rules().require_sums()?;
         if query.sum.is_some() || query.by.is_some() || !query.variables.is_empty() {
             return Err(Error::input("a count of sums of heaps takes neither an expression nor variables of its own"));
+        }
+        if self.is_misere() {
+            let problem = Problem::new(self.rules(), query)?;
+            let [lost, won] = misere::sums(self, &problem, (heaps, unordered), query.modulus.as_ref(), budget)?;
+            let count = reduced(if query.won { won } else { lost }.into(), query.modulus.as_ref());
+            return Ok(Count { count: Some(count), sum: None, by: None, basis: Basis::Theorem });
         }
         let (summands, basis) = self.censuses(query, budget)?;
         let total: BigInt = summands.iter().map(|census| census.total().to_big()).product();

@@ -6,6 +6,7 @@ mod census;
 mod count;
 mod heaps;
 mod listing;
+mod misere;
 mod multisets;
 mod problem;
 mod spectrum;

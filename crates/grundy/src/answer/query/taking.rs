@@ -123,7 +123,7 @@ impl Census {
 }
 
 /// The least corner of the box, if the condition does nothing but compare coordinates with constants.
-fn corner(formula: &Cond, dimension: usize) -> Option<Vec<Int>> {
+pub fn corner(formula: &Cond, dimension: usize) -> Option<Vec<Int>> {
     let is_wall = |cond: &Cond| match cond {
         Cond::Compare(op, Term::Var(_), Term::Const(_)) | Cond::Compare(op, Term::Const(_), Term::Var(_)) => {
             *op != Compare::Ne

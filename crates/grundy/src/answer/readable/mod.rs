@@ -3,6 +3,7 @@
 //! Each of these is guessed from examples, and then proved as a claim, which goes into the certificate.
 
 mod case;
+mod draws;
 mod examples;
 mod formula;
 mod inverses;
@@ -13,6 +14,7 @@ mod steps;
 mod strategy;
 
 pub use case::Case;
+pub use draws::draws;
 pub use formula::{openings, period, shorter};
 pub use lemma::Lemma;
 pub use plan::target;

@@ -139,7 +139,7 @@ pub fn strategy(
     formula: Option<&ClosedForm>,
     budget: &Budget,
 ) -> Result<(Vec<Case>, Vec<Lemma>), String> {
-    if let Some(what) = theorem.game().irregularity() {
+    if let Some(what) = theorem.game().irregularity().or(theorem.game().has_goal_rule().then_some("such goals")) {
         return Err(format!("none is sought in a game with {what}"));
     }
     let found = search(study, theorem, formula, budget);

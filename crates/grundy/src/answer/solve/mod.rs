@@ -1,6 +1,7 @@
 //! `solve`: who wins a position, or a sum of positions of one or more games, and how.
 
 mod list;
+mod misere;
 mod moves;
 mod part;
 mod solution;

@@ -86,13 +86,23 @@ pub fn moves(
     most: usize,
     budget: &Budget,
 ) -> Result<Found> {
-    if let Some(theorem) = theorem {
+    if study.game.goal(position, budget)?.is_some() {
+        return Ok(Found { moves: Vec::new(), exhaustive: true });
+    } else if let Some(theorem) = theorem {
         return Ok(Found {
             moves: theorem.moves(position, aim.value(), most, budget)?,
             exhaustive: theorem.lists_every_move(),
         });
     }
-    if study.game.list.is_some() {
+    if let Aim::ColdBeside(others) = aim
+        && let Some((moves, exhaustive)) = super::misere::moves(study, position, others, most, budget)?
+    {
+        return Ok(Found { moves, exhaustive });
+    } else if let Some(arena) = study.searcher.arena().filter(|_| study.game.is_retrograde()) {
+        let (mut moves, exhaustive) = arena.best_moves(position, budget)?;
+        keep_largest(&study.game, &mut moves, most, budget);
+        return Ok(Found { moves, exhaustive });
+    } else if study.game.list.is_some() {
         let others = if let Aim::ColdBeside(others) = aim { others } else { &[][..] };
         let found = super::list::moves(study, position, (aim.value(), others), most, budget);
         study.searcher.hasten(false);

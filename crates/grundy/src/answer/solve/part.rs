@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_rules::ir::Outcome;
-use grundy_rules::{Budget, Error, Int, Limit, Position, Result};
+use grundy_rules::{Budget, Ending, Error, Int, Limit, Position, Result};
 use grundy_tables::Kind;
 
 use super::solution::Method;
@@ -16,6 +16,7 @@ use crate::{Goal, tuning};
 /// A part's value, as far as it was needed.
 pub struct Value {
     pub cold: bool,
+    pub is_drawn: bool,
     pub grundy: Option<Int>,
     /// Unless it was found by search.
     pub theorem: Option<Arc<Theorem>>,
@@ -149,7 +150,7 @@ fn by_sequence(
     match found {
         Ok((grundy, periodic)) => {
             let theorem = periodic.then(|| study.periodic()).flatten();
-            Ok(Some(Value { cold: grundy.is_zero(), grundy: Some(grundy), theorem }))
+            Ok(Some(Value { cold: grundy.is_zero(), is_drawn: false, grundy: Some(grundy), theorem }))
         }
         Err(Error::Limit(limit)) if limit != Limit::Cancelled && splits => {
             let to = heap.sequence().values().len().saturating_sub(1);
@@ -162,7 +163,17 @@ fn by_sequence(
 
 pub fn by_search(study: &mut Study, position: &Position, need: Need, budget: &Budget) -> Result<Value> {
     let searcher = &mut study.searcher;
-    let of_grundy = |grundy: u64| Value { cold: grundy == 0, grundy: Some(grundy.into()), theorem: None };
+    if let Some(arena) = searcher.arena().filter(|_| study.game.is_retrograde()) {
+        let ending = arena.solve(position, false, budget)?.ending;
+        return Ok(Value {
+            cold: ending == Ending::Lose,
+            is_drawn: ending == Ending::Draw,
+            grundy: None,
+            theorem: None,
+        });
+    }
+    let of_grundy =
+        |grundy: u64| Value { cold: grundy == 0, is_drawn: false, grundy: Some(grundy.into()), theorem: None };
     if let Some(grundy) = searcher.known(Kind::Grundy, position) {
         return Ok(of_grundy(grundy));
     }
@@ -173,7 +184,7 @@ pub fn by_search(study: &mut Study, position: &Position, need: Need, budget: &Bu
         return Ok(of_grundy(0));
     }
     let grundy = if need == Need::Both { glance(searcher, position, budget)? } else { None };
-    Ok(Value { cold: false, grundy: grundy.map(Int::from), theorem: None })
+    Ok(Value { cold: false, is_drawn: false, grundy: grundy.map(Int::from), theorem: None })
 }
 
 /// The Grundy value, if it comes cheaply.
@@ -194,6 +205,20 @@ fn glance(searcher: &mut Searcher, position: &Position, budget: &Budget) -> Resu
         other => return other.map(Some),
     }
     Ok(None)
+}
+
+/// In a game with draws, goals or roles: a bound on the moves that the winner needs, and whether it is exact.
+pub fn length(study: &mut Study, position: &Position, budget: &Budget) -> Result<Option<(u64, bool)>> {
+    let is_over = study.game.goal(position, budget)?.is_some();
+    let Some(arena) = study.searcher.arena() else { return Ok(None) };
+    if is_over || is_small(position) || arena.known(position).is_some() {
+        match arena.solve(position, true, &budget.share(0.2).with_work(tuning::GLANCE)) {
+            Err(Error::Limit(limit)) if limit != Limit::Cancelled => {}
+            other => drop(other?),
+        }
+    }
+    let decided = arena.known(position).filter(|known| known.ending != Ending::Draw);
+    Ok(decided.map(|known| (known.length.into(), known.remoteness().is_some())))
 }
 
 pub fn by_theorem(study: &mut Study, position: &Position, goal: Goal, budget: &Budget) -> Result<Value> {
@@ -223,15 +248,5 @@ fn read_off(study: &Study, theorem: Arc<Theorem>, position: &Position, budget: &
         known => known,
     };
     let cold = grundy.as_ref().map_or_else(|| theorem.is_cold(position, budget), |value| Ok(value.is_zero()))?;
-    Ok(Value { cold, grundy, theorem: Some(theorem) })
-}
-
-pub fn misere_sum(study: &mut Study, parts: &[Position], method: Option<Method>, budget: &Budget) -> Result<bool> {
-    if method == Some(Method::Theorem) {
-        return Err(Error::reach(
-            "a misère sum has a theorem only if no move splits, and it has at most six coordinates in all",
-        ));
-    }
-    study.searcher.set_budget(budget);
-    Ok(study.searcher.outcome(parts)? == Outcome::P)
+    Ok(Value { cold, is_drawn: theorem.is_drawn(position), grundy, theorem: Some(theorem) })
 }

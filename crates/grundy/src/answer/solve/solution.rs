@@ -26,11 +26,13 @@ pub struct SolveOptions {
     pub most_parts: usize,
     /// Whether to spend a moment on the Grundy value where the outcome does not need it.
     pub wants_grundy: bool,
+    /// Whether the caller looks at [`Solution::is_drawn`]. If not, a draw is an error, since it has no [`Outcome`].
+    pub accepts_draws: bool,
 }
 
 impl Default for SolveOptions {
     fn default() -> Self {
-        SolveOptions { method: None, limit: 100, most_parts: 1_000_000, wants_grundy: true }
+        SolveOptions { method: None, limit: 100, most_parts: 1_000_000, wants_grundy: true, accepts_draws: false }
     }
 }
 
@@ -54,14 +56,24 @@ pub struct WinningMove {
 pub struct Solution {
     /// The parts of the position.
     pub position: Vec<Position>,
-    /// Who wins.
+    /// Who wins, unless it is a draw.
     pub outcome: Outcome,
+    /// Whether neither player can force a win.
+    pub is_drawn: bool,
+    /// In a game with draws, goals or roles, where it came at little cost: the winner needs no more moves than this,
+    /// counting those of both players.
+    pub length: Option<u64>,
+    /// Whether the loser can hold out for just so long.
+    pub is_length_exact: bool,
     /// The Grundy value, where it came at little cost.
     pub grundy: Option<Int>,
     /// `Theorem` if any part needed one.
     pub basis: Method,
-    /// Those that leave the largest total first; moves to the same parts, in any order, are one.
+    /// Those that leave the largest total first; moves to the same parts, in any order, are one. Where play may go
+    /// round, only those that make progress.
     pub winning_moves: Vec<WinningMove>,
+    /// From a draw, the moves that keep it.
+    pub drawing_moves: Vec<WinningMove>,
     /// Whether there are others, or unless `exhaustive` whether there may be.
     pub more_moves: bool,
     /// Whether every move was considered. If there were too many, those listed are the best of some.

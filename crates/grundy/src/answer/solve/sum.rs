@@ -7,6 +7,7 @@ use grundy_rules::ir::Outcome;
 use grundy_rules::{Budget, Error, Int, Move, Position, Result};
 use rustc_hash::FxHashMap;
 
+use super::misere;
 use super::moves::{self, Aim};
 use super::part::{self, Need, Value};
 use super::solution::{Method, Solution, SolveOptions, winning_move};
@@ -58,6 +59,9 @@ impl<'a> Sum<'a> {
             if part.len() != game.dimension() && game.list.is_none() || game.parts(part, budget)?.len() != 1 {
                 return Err(Error::input(format!("a position of {} is ({})", game.name, game.coordinates.join(", "))));
             }
+            if parts.len() > 1 {
+                game.require_sums()?;
+            }
             distinct.push(Part { index, counts: true, value: None });
         }
         Ok(Sum { parts, distinct })
@@ -72,22 +76,34 @@ impl<'a> Sum<'a> {
         budget: &Budget,
     ) -> Result<Solution> {
         let position: Vec<Position> = self.parts.iter().map(|(_, part)| part.clone()).collect();
+        let is_plain = self.parts.iter().all(|(game, _)| studies[*game].game.endings.is_plain());
         let by_values = match self.parts {
             _ if whole => false,
             [(game, only)] => part::needs_value(&mut studies[*game], only, options.method, budget)?,
             _ => true,
         };
-        let (grundy, cold) = if whole {
-            (None, part::misere_sum(&mut studies[0], &position, options.method, budget)?)
+        let misere = whole.then(|| misere::is_lost(&mut studies[0], &position, options.method, budget)).transpose()?;
+        let (grundy, cold) = if let Some((is_lost, _)) = misere {
+            (None, is_lost)
         } else {
             let need = if by_values {
                 Need::Grundy
-            } else if options.wants_grundy {
+            } else if options.wants_grundy && is_plain {
                 Need::Both
             } else {
                 Need::Outcome
             };
             self.evaluate(studies, need, options.method, budget)?
+        };
+        let (is_drawn, length) = match (self.parts, &self.distinct[..]) {
+            ([(game, only)], [Part { value: Some(value), .. }]) if !is_plain => {
+                let study = &mut studies[*game];
+                if value.is_drawn && !options.accepts_draws {
+                    return Err(Error::input(format!("{} is a draw, and no draw is accepted", study.game.show(only))));
+                }
+                (value.is_drawn, if value.is_drawn { None } else { part::length(study, only, budget)? })
+            }
+            _ => (false, None),
         };
         // Each heap of a list is spelt out as a part is.
         let size = |(game, part): &(usize, Position)| if studies[*game].game.list.is_some() { part.len() } else { 1 };
@@ -104,13 +120,18 @@ impl<'a> Sum<'a> {
             budget.check()?;
             Ok(winning_move(&studies[self.parts[index].0].game, &position, index, found))
         };
-        let winning_moves = found.into_iter().map(spell).collect::<Result<_>>()?;
+        let spelt = found.into_iter().map(spell).collect::<Result<_>>()?;
+        let (winning_moves, drawing_moves) = if is_drawn { (Vec::new(), spelt) } else { (spelt, Vec::new()) };
         let is_proved = self.distinct.iter().flat_map(|part| &part.value).any(|value| value.theorem.is_some());
         Ok(Solution {
             position,
             outcome: if cold { Outcome::P } else { Outcome::N },
-            grundy,
-            basis: if is_proved { Method::Theorem } else { Method::Search },
+            is_drawn,
+            length: length.map(|(length, _)| length),
+            is_length_exact: length.is_some_and(|(_, is_exact)| is_exact),
+            drawing_moves,
+            grundy: grundy.filter(|_| is_plain),
+            basis: if is_proved { Method::Theorem } else { misere.map_or(Method::Search, |(_, method)| method) },
             winning_moves,
             more_moves,
             exhaustive,

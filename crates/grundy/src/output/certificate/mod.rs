@@ -40,7 +40,7 @@ pub fn verify(certificate: &[u8], about: Option<&Game>, budget: &Budget) -> Resu
         other => other?,
     };
     let verified = Verified { game: Game::of(found.game), theorems: found.theorems, claims: found.claims };
-    Ok(match about.and_then(|game| verified.difference(game).map(|what| (game.name(), what))) {
+    Ok(match about.and_then(|game| verified.difference(game, found.minds_convention).map(|what| (game.name(), what))) {
         Some((name, what)) => Verification::Rejected(format!("it is sound, but not about {name}: {what}")),
         None => Verification::Accepted(verified),
     })
@@ -94,7 +94,7 @@ impl Verified {
     }
 
     /// Comments, labels, claims and the order of the rules make no difference.
-    fn difference(&self, other: &Game) -> Option<&'static str> {
+    fn difference(&self, other: &Game, minds_convention: bool) -> Option<&'static str> {
         let own = self.game.rules();
         // A game stands for its family, unless it is a family itself.
         let family = own
@@ -122,7 +122,8 @@ impl Verified {
                 own.coordinates != other.coordinates || own.free_params() != other.free_params(),
                 "the coordinates differ",
             ),
-            (own.misere != other.misere, "the play convention differs"),
+            (minds_convention && own.misere != other.misere, "the play convention differs"),
+            (own.endings != other.endings, "the draws, goals or players differ"),
             (own.domain != other.domain, "the positions differ"),
             (own.end != other.end || moves(own) != moves(other), "the moves differ"),
             (self.claims.iter().any(reads_otherwise), "a param or `def` in a claim differs"),

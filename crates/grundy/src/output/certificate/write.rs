@@ -15,7 +15,7 @@ use crate::game::require_game;
 use crate::search::{Request, Study};
 use crate::table::example;
 use crate::theorem::{Theorem, numeration_text, spaced};
-use crate::{Finding, Game, Goal, Period, Proof, Verdict, tuning};
+use crate::{Finding, Game, Goal, Period, Proof, Quotient, Verdict, tuning};
 
 impl Game {
     /// The certificate of a proof, or `None` if nothing was proved about this game.
@@ -53,6 +53,7 @@ impl Game {
                 (proof.verdict, proof.reason, proof.theorem) = (Verdict::Unknown, Some(reason), None);
                 (proof.formula, proof.numeration, proof.states, proof.period) = (None, None, None, None);
                 (proof.ranking, proof.checked, proof.openings, proof.strategy) = (Vec::new(), false, None, None);
+                proof.draws = None;
             }
         }
         Ok(())
@@ -88,6 +89,20 @@ impl Game {
             Some(PeriodProof::Claim(finding)) => self.findings_certificate(std::slice::from_ref(finding), budget),
             None => Ok(None),
         }
+    }
+
+    /// The certificate of a misère quotient, whole or partial. One of another game is an error.
+    pub fn quotient_certificate(&self, quotient: &Quotient) -> Result<String> {
+        require_game("quotient", &quotient.game, self.rules())?;
+        let (own, monoid) = (&quotient.found, &quotient.found.monoid);
+        let mut text = format!("quotient {} {}\n", monoid.order(), monoid.products[0].len());
+        for (element, (row, &is_lost)) in monoid.products.iter().zip(&monoid.is_lost).enumerate() {
+            text += format!("element {element} {} {}", if is_lost { "P" } else { "N" }, spaced(row)).trim_end();
+            text.push('\n');
+        }
+        text.extend(own.heaps.chunks(24).map(|heaps| format!("heaps {}\n", spaced(heaps))));
+        text.extend(own.period.map(|(preperiod, period)| format!("period {preperiod} {period}\n")));
+        Ok(Draft { version: 3, theorems: vec![text], ..Draft::default() }.finish(self))
     }
 
     /// The theorems that an evaluation used, and one more if the checker is slow without it.
@@ -189,6 +204,7 @@ impl Draft {
     fn finish(mut self, game: &Game) -> String {
         let play = if game.is_misere() { "misere" } else { "normal" };
         self.needs(2, game.given().is_some() || game.rules().irregularity().is_some());
+        self.needs(3, !game.rules().endings.is_plain());
         let mut text = format!("grundy certificate {}\nplay {play}\n", self.version);
         let is_set = |(name, _): &(String, String)| game.rules().settings.set.iter().any(|(set, _)| set == name);
         text.extend(game.params().into_iter().filter(is_set).map(|(name, value)| format!("set {name} = {value}\n")));

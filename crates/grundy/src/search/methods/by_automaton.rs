@@ -51,7 +51,7 @@ struct Lane {
 }
 
 pub fn start<'a>(task: &'a Task<'a>) -> Option<Box<dyn ProofMethod + 'a>> {
-    task.founded?;
+    task.takes_automata().then_some(())?;
     Some(Box::new(ByAutomaton { task, lanes: Vec::new(), side: 0, cost: 0, sloped: Vec::new() }))
 }
 

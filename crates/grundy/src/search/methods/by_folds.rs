@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_rules::ast::Expr;
+use grundy_rules::ir::Outcome;
 use grundy_rules::{Budget, Error, Game, Limit, Position, Result};
 use grundy_tables::lists::each_of_total;
 
@@ -90,7 +91,10 @@ impl ProofMethod for ByFolds<'_> {
             }
             let Some(total) = total else { break };
             shared.searcher.set_budget(budget);
-            let solved = |position: Position| shared.searcher.grundy(&position).map(|value| (position, value));
+            let solved = |position: Position| match task.game.offers_grundy() {
+                true => shared.searcher.grundy(&position).map(|value| (position, value)),
+                false => shared.searcher.outcome(std::slice::from_ref(&position)).map(|own| (position, (own == Outcome::N).into())),
+            };
             let examples =
                 match small_lists(task.game, total, budget)?.into_iter().map(solved).collect::<Result<Vec<_>>>() {
                     Err(Error::Limit(Limit::Memory { .. } | Limit::Reach(_))) => break,

@@ -25,7 +25,7 @@ struct ByFormula<'a> {
 }
 
 pub fn start<'a>(task: &'a Task<'a>) -> Option<Box<dyn ProofMethod + 'a>> {
-    let guesser = task.founded.map(|_| Guesser::new(task.game, task.level))?;
+    let guesser = task.takes_automata().then(|| Guesser::new(task.game, task.level))?;
     Some(Box::new(ByFormula { task, guesser, limits: FxHashMap::default(), dear: Vec::new() }))
 }
 

@@ -23,7 +23,7 @@ impl ProofMethod for ByHint<'_> {
             Some(Ok(theorem)) => Some(theorem),
             Some(Err(Gap::Wrong(_))) => None,
             // Automata may be slow to refute a wrong formula, and the search for the right one needs its half.
-            _ => task.founded.and_then(|_| task.attempt_formula(hint, usize::MAX, &budget.share(0.5)).ok()),
+            _ => task.attempt_formula(hint, usize::MAX, &budget.share(0.5)).ok(),
         };
         Ok(proved.map_or(Turn::Done, Turn::Proved))
     }
