@@ -12,7 +12,7 @@ macro_rules! fixtures {
     ($($name:literal),*) => { [$(include_str!(concat!("../../tests/fixtures/", $name, ".cert"))),*] };
 }
 
-const FIXTURES: [&str; 13] = fixtures![
+const FIXTURES: [&str; 15] = fixtures![
     "wythoff",
     "chocolate",
     "twin-two",
@@ -25,7 +25,9 @@ const FIXTURES: [&str; 13] = fixtures![
     "hexadecimal",
     "family",
     "lists",
-    "fraction"
+    "fraction",
+    "draws",
+    "quotient"
 ];
 
 #[test]
@@ -123,8 +125,19 @@ fn confirm(text: &str) {
         .filter(|tuple| game.is_position(tuple, &budget).unwrap())
         .collect();
     for (block, position) in blocks.iter().flat_map(|block| positions.iter().map(move |position| (block, position))) {
-        let value = brute.0.grundy(position).unwrap();
+        let value = if game.offers_grundy() { brute.0.grundy(position).unwrap() } else { 0 };
         match block {
+            Block::Retrograde(numeration, ranks) => {
+                let theorem = crate::retrograde::check(&game, numeration, ranks, &budget).unwrap();
+                assert_eq!(theorem.outcome(position), Some(Oracle::outcome(&mut brute, position).unwrap()), "{text}");
+            }
+            Block::Quotient(quotient) => {
+                let (mut misere, heap) =
+                    (game.clone(), position[0].to_u64().unwrap() as usize % quotient.heaps.len().min(14));
+                misere.misere = true;
+                let is_lost = Reference::new(&misere, &budget).outcome(&[vec![heap.into()]]) == Ok(Outcome::P);
+                assert_eq!(quotient.is_lost[quotient.heaps[heap]], is_lost, "{text}");
+            }
             Block::Period(period) => assert_eq!(period.value(&position[0]), value.into(), "{text}"),
             Block::Theorem(theorem) => {
                 let region = game.parse_condition("", theorem.region.unwrap_or("true")).unwrap();
@@ -213,8 +226,10 @@ fn a_corrupted_certificate_is_rejected_or_still_true() {
         "numeration",
         "values",
         "period",
+        "element",
+        "heaps",
     ];
-    let (mut rng, mut accepted, mut rejected) = (fastrand::Rng::with_seed(4), 0, [0; 13]);
+    let (mut rng, mut accepted, mut rejected) = (fastrand::Rng::with_seed(4), 0, [0; 15]);
     let rounds = std::env::var("GRUNDY_CORRUPTIONS").map_or(4, |rounds| rounds.parse().unwrap());
     for (text, (kind, count)) in (0..rounds)
         .flat_map(|_| FIXTURES)

@@ -3,6 +3,7 @@
 
 mod claims;
 mod classes;
+mod endings;
 mod families;
 mod files;
 mod language;

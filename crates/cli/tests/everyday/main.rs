@@ -1,5 +1,6 @@
 //! The command as people use it: on their files, at their sizes, and with their slips.
 
+mod endings;
 mod formats;
 mod inputs;
 mod limits;

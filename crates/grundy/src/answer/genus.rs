@@ -13,20 +13,28 @@ type Exponents = Vec<u64>;
 /// The indices of parts that have a move, sorted.
 type Sum = Vec<u32>;
 
-/// The first values of a sequence that ends in two that repeat. `next` is also told those so far, and says whether that
-/// can have begun.
-fn exponents(mut next: impl FnMut(&[u64]) -> Option<(u64, bool)>) -> Option<Exponents> {
-    let mut values = Vec::new();
-    loop {
-        let (value, is_late) = next(&values)?;
-        if is_late && values.len() >= 2 && values[values.len() - 2] == value {
-            while values.len() > 2 && values[values.len() - 1] == values[values.len() - 3] {
-                values.pop();
-            }
-            return Some(values);
-        }
-        values.push(value);
+/// The shortest form of a sequence whose last two values repeat.
+fn shortest(mut values: Exponents) -> Exponents {
+    while values.len() > 2 && values[values.len() - 1] == values[values.len() - 3] {
+        values.pop();
     }
+    values
+}
+
+/// Those of a sum whose options have these. A nim-heap of two moves to one, which flips the last bit, or to none.
+fn of_options(theirs: &[&Exponents]) -> Exponents {
+    let (longest, mut values) = (theirs.iter().map(|own| own.len()).fold(2, usize::max), Exponents::new());
+    while values.len() <= longest + 1 || values[values.len() - 1] != values[values.len() - 3] {
+        let at = |own: &&Exponents| own[values.len().min(own.len() - 2 + (values.len() + own.len()) % 2)];
+        let reached =
+            Vec::from_iter(theirs.iter().map(at).chain(values.last().into_iter().flat_map(|&own| [own, own ^ 1])));
+        values.push(if reached.is_empty() {
+            1
+        } else {
+            (0..).take_while(|value| reached.contains(value)).count() as u64
+        });
+    }
+    shortest(values)
 }
 
 /// A search over sums.
@@ -83,50 +91,18 @@ impl Search<'_> {
                 stack.extend([sum].into_iter().chain(options.into_iter().filter(|own| !self.known.contains_key(own))));
                 continue;
             };
-            let longest = theirs.iter().map(|own| own.len()).max().unwrap_or(0);
-            // A nim-heap of two moves to one, which flips the last bit of the value, or to none.
-            let next = |before: &[u64]| {
-                let at = |own: &&Exponents| own[before.len().min(own.len() - 2 + (before.len() + own.len()) % 2)];
-                let reached: Vec<u64> =
-                    theirs.iter().map(at).chain(before.last().into_iter().flat_map(|&own| [own, own ^ 1])).collect();
-                let mex = if reached.is_empty() { 1 } else { (0..).find(|value| !reached.contains(value))? };
-                Some((mex, before.len() > longest.max(2)))
-            };
-            let own = exponents(next).unwrap_or_default();
+            let own = of_options(&theirs);
             self.known.insert(sum, own);
         }
         Ok(self.known[&root].clone())
     }
 }
 
-/// By the quotient of the heaps together with nim-heaps: a sum has the misère value of the one that makes it lost.
+/// By the quotient of the heaps together with the nim-heaps up to two.
 fn by_quotient(game: &Game, heaps: &[(Vec<u64>, u64)], budget: &Budget) -> Result<Vec<Exponents>> {
-    let (last, highest) =
-        heaps.iter().fold((0, 3), |(last, highest), (heap, value)| (heap[0].max(last), *value.max(&highest)));
-    let mut nim_heaps = (highest + 1).next_power_of_two() as usize;
-    loop {
-        let mut quotients = HeapQuotients::new(&game.shared(), nim_heaps, budget)?;
-        quotients.extend(Some(&last.into()), budget)?;
-        let (elements, monoid) = (&quotients.quotient().heaps, &quotients.quotient().monoid);
-        let of_heap = |(heap, _): &(Vec<u64>, u64)| {
-            let mut sums = vec![elements[nim_heaps + heap[0] as usize]];
-            exponents(|before| {
-                let own = sums[before.len()];
-                let value =
-                    elements[..nim_heaps].iter().position(|&nim| monoid.is_lost[monoid.times(own, nim) as usize])?;
-                sums.push(monoid.times(own, elements[2]));
-                // Past the order of the monoid, the sums have begun to repeat.
-                Some((
-                    value as u64,
-                    before.len() >= 2 && sums[before.len() - 2] == own || before.len() > monoid.order(),
-                ))
-            })
-        };
-        match heaps.iter().map(of_heap).collect() {
-            Some(all) => return Ok(all),
-            None => nim_heaps *= 2,
-        }
-    }
+    let mut quotients = HeapQuotients::new(&game.shared(), 3, budget)?;
+    quotients.extend(Some(&heaps.last().map_or(0, |(heap, _)| heap[0]).into()), budget)?;
+    heaps.iter().map(|(heap, _)| quotients.values_beside_twos(heap[0] as usize, budget).map(shortest)).collect()
 }
 
 impl Game {

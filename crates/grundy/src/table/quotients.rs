@@ -13,7 +13,7 @@ pub struct HeapQuotients {
     lister: Lister,
     quotients: Quotients,
     /// So many nim-heaps, from the empty one on, come before the game's heaps.
-    pub nim_heaps: usize,
+    nim_heaps: usize,
 }
 
 impl HeapQuotients {
@@ -50,6 +50,11 @@ impl HeapQuotients {
             self.quotients.push(&moves, budget)?;
             tracing::debug!(order = self.quotient().monoid.order(), "the quotient covers heap {known}");
         }
+    }
+
+    /// See [`Quotients::values_beside`]. The nim-heap of two must be among the first.
+    pub fn values_beside_twos(&mut self, heap: usize, budget: &Budget) -> Result<Vec<u64>> {
+        self.quotients.values_beside(self.nim_heaps + heap, 2, budget)
     }
 
     fn moves(&mut self, heap: usize, budget: &Budget) -> Result<Vec<Vec<usize>>> {

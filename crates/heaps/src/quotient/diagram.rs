@@ -100,6 +100,11 @@ impl Diagram {
         self.solve(level, &[self.ends[level][0]], budget).map(|(lost, _)| lost)
     }
 
+    /// The sums of the next misère Grundy value, given those of all lower ones: they are lost beside that nim-heap.
+    pub fn next_value(&mut self, level: usize, lower: &[Node], budget: &Budget) -> Result<Node> {
+        self.solve(level, &sorted(lower.to_vec()), budget).map(|(lost, _)| lost)
+    }
+
     pub fn holds_empty_sum(&self, level: usize, node: Node) -> bool {
         self.levels[level].meets[node as usize].contains(self.ends[level][0] as usize)
     }

@@ -104,6 +104,27 @@ impl Quotients {
         Ok(())
     }
 
+    /// The misère Grundy values of a heap beside 0, 1, 2, … of the heap `two`, until the last two repeat for ever.
+    pub fn values_beside(&mut self, heap: usize, two: usize, budget: &Budget) -> Result<Vec<u64>> {
+        let (diagram, top) =
+            (&mut self.diagram, self.levels[..self.quotient.heaps.len()].iter().copied().max().unwrap_or(0));
+        let (mut by_value, mut values) = (vec![diagram.lost(top, budget)?], Vec::new());
+        loop {
+            let sets = |diagram: &mut Diagram, by_value: &[Node], twos: usize| -> Vec<Node> {
+                let heaps =
+                    std::iter::repeat_n(two, twos).chain([heap]).map(|own| self.levels[own]).filter(|&own| own > 0);
+                by_value.iter().map(|&set| heaps.clone().fold(set, |set, own| diagram.beside(top, set, own))).collect()
+            };
+            let own = sets(diagram, &by_value, values.len());
+            diagram.afford(top, 100 * own.len() * (1 + values.len()), budget)?;
+            match own.iter().position(|&set| diagram.holds_empty_sum(top, set)) {
+                _ if values.len() >= 2 && own == sets(diagram, &by_value, values.len() - 2) => return Ok(values),
+                Some(value) => values.push(value as u64),
+                None => by_value.push(diagram.next_value(top, &by_value, budget)?),
+            }
+        }
+    }
+
     fn orbit(&mut self, lost: Node, budget: &Budget) -> Result<Quotient> {
         let (diagram, top) = (&mut self.diagram, self.levels.iter().copied().max().unwrap_or(0));
         let (mut elements, mut generators) = (IndexSet::<Node, FxBuildHasher>::from_iter([lost]), Vec::new());

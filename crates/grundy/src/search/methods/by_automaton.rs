@@ -70,7 +70,9 @@ impl ProofMethod for ByAutomaton<'_> {
                 })
             }
             // While tables are cheap, the next is a better bet than a guess that has come up only once.
-            Round::Pause if 8 * self.cost < spent && !self.lanes.iter().any(|own| own.is_steady && own.is_pending()) => {
+            Round::Pause
+                if 8 * self.cost < spent && !self.lanes.iter().any(|own| own.is_steady && own.is_pending()) =>
+            {
                 None
             }
             Round::Pause if spent > tuning::PATIENCE => self.persist(spent / 2, budget),

@@ -93,7 +93,10 @@ impl ProofMethod for ByFolds<'_> {
             shared.searcher.set_budget(budget);
             let solved = |position: Position| match task.game.offers_grundy() {
                 true => shared.searcher.grundy(&position).map(|value| (position, value)),
-                false => shared.searcher.outcome(std::slice::from_ref(&position)).map(|own| (position, (own == Outcome::N).into())),
+                false => shared
+                    .searcher
+                    .outcome(std::slice::from_ref(&position))
+                    .map(|own| (position, (own == Outcome::N).into())),
             };
             let examples =
                 match small_lists(task.game, total, budget)?.into_iter().map(solved).collect::<Result<Vec<_>>>() {
