@@ -17,6 +17,9 @@ use crate::relation::{DEAD, Node};
 use crate::{Limits, Numeration, Relation, Result, Stop, Var};
 
 pub(crate) const MOST_CONSTRAINTS: usize = 7;
+/// With so few digits the constraints' automata are small, and with so many states the sets of runs are not.
+const FEW_DIGITS: usize = 3;
+const MANY_STATES: usize = 200;
 /// Each set of runs is stepped once for each letter.
 const MOST_LETTERS: usize = 1 << 12;
 
@@ -254,6 +257,9 @@ pub(crate) fn project(
     (numeration, limits): (&Numeration, &Limits),
 ) -> Result<Option<Relation>> {
     let (digits, tracks) = (numeration.digits(), among.vars.len());
+    if digits <= FEW_DIGITS && witnesses.states() > MANY_STATES {
+        return Ok(None);
+    }
     let count = digits
         .checked_pow(tracks as u32)
         .filter(|&count| count <= MOST_LETTERS && constraints.len() <= MOST_CONSTRAINTS);

@@ -200,6 +200,10 @@ pub fn project(
     digits: u8,
     budget: &Budget,
 ) -> Result<Option<Dfa>> {
+    // With few digits the atoms' automata are small, and with many states the sets of runs are not.
+    if digits <= 3 && witnesses.len() > 200 {
+        return Ok(None);
+    }
     let count =
         |dfa: &Dfa| usize::from(digits).checked_pow(dfa.tracks.len() as u32).filter(|&count| count <= MOST_LETTERS);
     let atoms = atoms.iter().map(Atom::new).collect::<Option<Vec<Atom>>>().filter(|all| all.len() <= MOST_ATOMS);
