@@ -5,7 +5,7 @@
 'P'
 """
 
-from ._answers import Case, Check, Count, Finding, Listing, Move, Period, Proof, Quotient, Solution, Verification
+from ._answers import Case, Check, Conjecture, Count, Finding, Listing, Move, Period, Proof, Quotient, Solution, Verification
 from ._arguments import Limits
 from ._errors import EndlessPlayError, Error, InputError, LimitError
 from ._game import Game, builtins, load, verify
@@ -17,6 +17,7 @@ from ._sweep import Group, Sweep, sweep
 __all__ = [
     "Case",
     "Check",
+    "Conjecture",
     "Count",
     "EndlessPlayError",
     "Error",

@@ -100,13 +100,14 @@ class Solution(Answer):
     position: Parts
     outcome: Outcome
     grundy: int | None
-    basis: Literal["search", "theorem"]
+    basis: Literal["search", "theorem", "guess"]
     winning_moves: tuple[Move, ...]
     more_moves: bool
     exhaustive: bool = True
     drawing_moves: tuple[Move, ...] = ()
     length: int | None = None
     length_is_exact: bool | None = None
+    guess: str | None = None
 
     @classmethod
     def _read(cls, answer: Json) -> Self:
@@ -123,6 +124,17 @@ class Case:
     to: str
     rule: str
     values: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conjecture:
+    """What the tables suggest, with the numbers in it. It is fitted to one table, tested on a larger, and not proved."""
+
+    kind: Literal["slope", "row", "density", "growth"]
+    statement: str
+    figures: dict[str, float]
+    fitted_to: int
+    tested_to: int
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -147,12 +159,14 @@ class Proof(Answer):
     openings: str | None = None
     draws: str | None = None
     strategy: tuple[Case, ...] | None = None
+    conjectures: tuple[Conjecture, ...] = ()
 
     @classmethod
     def _read(cls, answer: Json) -> Self:
         ranking, partial = tuple(answer["ranking"]), tuple(answer["partial"])
         cases = [Case(values=case.pop("with"), **case) for case in answer["strategy"] or ()]
         strategy = None if answer["strategy"] is None else tuple(cases)
+        answer["conjectures"] = tuple(Conjecture(**own) for own in answer["conjectures"])
         return cls._of(answer, ranking=ranking, partial=partial, first=_parts(answer["first"]), strategy=strategy)
 
     def _formulas(self) -> Iterable[str | None]:
@@ -264,7 +278,7 @@ class Count(Answer):
 
     count: int | float
     sum: int | None
-    basis: Literal["theorem", "table"]
+    basis: Literal["theorem", "table", "guess"]
     by: dict[int, int | float] | None = None
 
     @classmethod

@@ -123,6 +123,7 @@ class Game:
         *position: Position,
         plus: Iterable[tuple[Game, Position]] = (),
         method: Method | None = None,
+        assume_guess: bool = False,
         limit: int | None = None,
         numeration: Numeration = None,
         **limits: Unpack[Limits],
@@ -131,8 +132,9 @@ class Game:
 
         `plus` adds parts from other games. Without `method`, small positions are searched and large ones proved.
         `limit` is 100 unless the sum has over 10,000 parts. The game keeps its tables and theorems for the next call.
+        With `assume_guess`, a guess that is not proved may answer; the `basis` then says so.
         """
-        return self.solve_many([position], plus=plus, method=method, limit=limit, numeration=numeration, **limits)[0]
+        return self.solve_many([position], plus=plus, method=method, assume_guess=assume_guess, limit=limit, numeration=numeration, **limits)[0]
 
     def solve_many(
         self,
@@ -140,6 +142,7 @@ class Game:
         *,
         plus: Iterable[tuple[Game, Position]] = (),
         method: Method | None = None,
+        assume_guess: bool = False,
         limit: int | None = None,
         numeration: Numeration = None,
         **limits: Unpack[Limits],
@@ -150,7 +153,7 @@ class Game:
         own = [_read(self._native, position) for position in arguments.items(positions)]
         others = [(_native_of(game), _read(_native_of(game), position)) for game, position in plus]
         found = _native.solve(
-            self._in(numeration), own, others, method, optional_bound("`limit`", limit), budget(limits, 60)
+            self._in(numeration), own, others, (method, assume_guess), optional_bound("`limit`", limit), budget(limits, 60)
         )
         return [Solution._read(answer) for answer in json.loads(found)]
 
@@ -247,6 +250,10 @@ class Game:
             return np.array(numbers, dtype=np.uint64).reshape(-1, width)
         return np.asarray(self._native.table(_corner(to), show, budget(limits, 3600)))
 
+    def longest_plays(self, *to: Bounds, **limits: Unpack[Limits]) -> dict[tuple[int, ...], int]:
+        """The most moves that play can last from each position up to `to`."""
+        return {tuple(own): length for own, length in self._native.longest_plays(_corner(to), budget(limits, 3600))}
+
     def explain(self, *to: Bounds, show: Show | None = None, **limits: Unpack[Limits]) -> str:
         """Which method `table` would use for each rule."""
         return self._native.explain(_corner(to), show, budget(limits, 3600))
@@ -283,6 +290,7 @@ class Game:
         heaps: int | None = None,
         unordered: bool = False,
         won: bool = False,
+        assume_guess: bool = False,
         numeration: Numeration = None,
         **limits: Unpack[Limits],
     ) -> Count:
@@ -301,21 +309,27 @@ class Game:
         modulus = None if mod is None else natural("`mod`", mod)
         sums = None if heaps is None else (bound("`heaps`", heaps), unordered, won)
         return Count._read(
-            json.loads(self._in(numeration).count(question, (sum, by), modulus, sums, budget(limits, 60)))
+            json.loads(self._in(numeration).count(question, (sum, by, assume_guess), modulus, sums, budget(limits, 60)))
         )
 
     def plot(
         self,
         *to: Bounds,
-        show: Show | None = None,
+        start: Bounds = (),
+        show: Show | Literal["longest"] | None = None,
+        of: str | None = None,
         at: Mapping[str, int] | None = None,
         axes: Names = (),
         title: bool = True,
         **limits: Unpack[Limits],
     ) -> Plot:
-        """A picture of `table`. `at` holds coordinates at one value, and `axes` names those that run across and up."""
+        """A picture of `table`. `at` holds coordinates at one value, and `axes` names those that run across and up.
+
+        `start` is the least corner of a window. `of` is an expression to draw for each P-position.
+        """
         held = [(name, bound(f"`{name}`", value)) for name, value in dict(at or {}).items()]
-        pictures = self._native.plot(_corner(to), show, held, (texts("`axes`", axes), title), budget(limits, 3600))
+        layout = texts("`axes`", axes), title, [] if start == () else _corner((start,)), of
+        pictures = self._native.plot(_corner(to), show, held, layout, budget(limits, 3600))
         return Plot(self._about["title"], *pictures)
 
     def paper(

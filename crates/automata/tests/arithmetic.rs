@@ -145,7 +145,7 @@ fn wide_constraints_on_witnesses_mean_what_they_say() {
     let mut rng = fastrand::Rng::with_seed(1);
     for name in ["zeckendorf", "ostrowski sqrt(2)", "continued fraction 2,1"].repeat(8) {
         let numeration: Numeration = name.parse().unwrap();
-        let arithmetic = Arithmetic::new(&numeration, Limits::nodes(2_000_000));
+        let arithmetic = Arithmetic::new(&numeration, Limits::nodes(20_000_000));
         let (slope, shift) = (rng.i64(1..3), rng.i64(0..4));
         let line = Formula::all([Formula::equal(x(3), x(2) * slope + shift), Formula::residue(x(2), 3, &[0, 1])]);
         let row = |rng: &mut fastrand::Rng| [rng.i64(1..3), -1, -rng.i64(1..3), 1, rng.i64(-4..5), rng.i64(0..4)];

@@ -5,7 +5,7 @@ use grundy_rules::ir::{Binder, Cond, Measure, Node, Outcome, Range, Slot, Term};
 use grundy_rules::reference::Reference;
 use grundy_rules::{Budget, Error, Game, Int, Result, limits};
 
-use crate::algebra::{Closed, claim_holds};
+use crate::algebra::{Closed, claim_holds, impossible};
 use crate::conditions::within;
 use crate::decide::Decider;
 use crate::folds::{Folds, follows};
@@ -13,6 +13,7 @@ use crate::horizon;
 use crate::numeration::Numeration;
 use crate::period::Period;
 use crate::read::{ClaimText, Method};
+use crate::recurrence::Recurrence;
 use crate::reject::ensure;
 use crate::theorem::Theorem;
 use crate::translator::{Mode, Translator};
@@ -35,6 +36,7 @@ pub enum Fact {
     Period(Period),
     Closed(Closed),
     Folds(Folds),
+    Recurrence(Recurrence),
     /// No claim speaks of sums.
     Quotient,
 }
@@ -83,6 +85,15 @@ pub fn check(game: &Game, text: &ClaimText, facts: &[Fact], budget: &Budget) -> 
         Method::Automata(numeration) => by_automata(game, &sentence, numeration, &facts, budget)?,
         Method::Evaluation => by_evaluation(game, &sentence, &[], &facts, budget)?,
         Method::Folds => false,
+        Method::Unfolding(depth, lines) => match (&facts[..], &counterexample) {
+            ([Fact::Recurrence(own)], None) if lines.is_empty() => own.claim == claim.formula,
+            ([Fact::Recurrence(own)], None) => {
+                let denial =
+                    own.denial(game, &claim, *depth).ok_or(Error::input("the recurrence does not answer the claim"))?;
+                impossible(&denial, &[], lines, budget).map(|()| true)?
+            }
+            _ => false,
+        },
         Method::Algebra(lines) if lines.is_empty() => {
             counterexample.is_none() && closed.is_some_and(|own| own.states(&claim.formula))
         }
@@ -164,6 +175,7 @@ impl Answers<'_> {
             Fact::Theorem(theorem) => theorem.value(tuple, self.budget).transpose(),
             Fact::Folds(folds) => folds.value(self.game, tuple, self.budget).transpose(),
             Fact::Closed(closed) => closed.value(tuple, self.budget).transpose(),
+            Fact::Recurrence(recurrence) => Some(recurrence.value(tuple, self.budget)),
             Fact::Quotient => None,
             Fact::Period(period) => Some(Ok((period.value(&tuple[0]), true))),
         };

@@ -4,7 +4,7 @@
 //! of an automaton or of a period, and `claim` settles each claim from those. `play` gives them the moves, and
 //! `families` reads take-and-break games off the moves. Beneath them, `conditions`, `terms` and
 //! `digits` turn the language into the formulas of `formula`, which `decide` compiles with `numeration`, `runs` and `dfa`.
-//! `algebra` checks the proofs that need no automata, `folds` those about any number of heaps, and
+//! `algebra` and `recurrence` check the proofs that need no automata, `folds` those about any number of heaps, and
 //! `retrograde` and `quotient` those about draws and misère sums.
 #![forbid(unsafe_code)]
 
@@ -25,6 +25,7 @@ mod period;
 mod play;
 mod quotient;
 mod read;
+pub mod recurrence;
 mod reject;
 mod retrograde;
 mod runs;
@@ -93,6 +94,11 @@ pub fn verify(certificate: &[u8], budget: &Budget) -> Result<Verified> {
                 quotient.check(&game, budget).map_err(|error| error.context(&place))?;
                 theorems.push(quotient.statement());
                 facts.push(claim::Fact::Quotient);
+            }
+            Block::Recurrence(text) => {
+                let own = recurrence::Recurrence::check(&game, &text, budget).map_err(|error| error.context(&place))?;
+                facts.push(claim::Fact::Recurrence(own));
+                theorems.push(format!("play always ends, and {}", text.formula));
             }
             Block::Period(period) => {
                 period.check(&game, budget).map_err(|error| error.context(&place))?;

@@ -13,6 +13,7 @@ use crate::decide::Trie;
 use crate::numeration::Numeration;
 use crate::period::{Argument, Period};
 use crate::quotient::{self, Quotient};
+use crate::recurrence::RecurrenceText;
 use crate::reject::ensure;
 
 /// The newest version of the format. Every earlier one is still read.
@@ -25,6 +26,7 @@ pub enum Block<'a> {
     Theorem(TheoremText<'a>),
     Period(Period),
     Quotient(Quotient),
+    Recurrence(RecurrenceText<'a>),
     /// The lost positions of a game with draws, with their ranks.
     Retrograde(Numeration, Automaton),
     Closed(ClosedText<'a>),
@@ -56,6 +58,8 @@ pub enum Method<'a> {
     Folds,
     /// With the lines of a refutation, or with none if the claim is the theorem's own formula.
     Algebra(Vec<&'a str>),
+    /// Likewise, after so many unfoldings of a recurrence.
+    Unfolding(usize, Vec<&'a str>),
 }
 
 pub struct ClaimText<'a> {
@@ -181,12 +185,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn closed(&mut self, formula: &'a str) -> Result<ClosedText<'a>> {
-        let (ranking, mut refutations) = (self.all("rank"), Vec::new());
+        let ranking = self.all("rank");
         ensure(ranking.len() <= 50, "the ranking has too many terms")?;
-        while self.take("refutation").is_some() {
-            refutations.push(self.steps());
-        }
-        Ok(ClosedText { formula, ranking, refutations })
+        Ok(ClosedText { formula, ranking, refutations: self.refutations() })
+    }
+
+    fn refutations(&mut self) -> Vec<Vec<&'a str>> {
+        std::iter::from_fn(|| self.take("refutation").map(|_| self.steps())).collect()
     }
 
     fn blocks(&mut self, dimension: usize) -> Result<Vec<Block<'a>>> {
@@ -201,6 +206,10 @@ impl<'a> Reader<'a, '_> {
                     Block::Retrograde(numeration(own)?, self.automaton(dimension + 1)?)
                 }
                 None if let Some(size) = self.take("quotient") => Block::Quotient(self.quotient(size)?),
+                None if let Some(formula) = self.take("recurrence") => {
+                    let (span, before) = (self.take("span"), self.all("before"));
+                    Block::Recurrence(RecurrenceText { formula, span, before, refutations: self.refutations() })
+                }
                 None => Block::Theorem(self.theorem(dimension)?),
             });
         }
@@ -212,6 +221,9 @@ impl<'a> Reader<'a, '_> {
                 "evaluation" => Method::Evaluation,
                 "folds" => Method::Folds,
                 "algebra" => Method::Algebra(self.steps()),
+                other if let Some(depth) = other.strip_prefix("unfolding ") => {
+                    Method::Unfolding(number(depth)?, self.steps())
+                }
                 other => Method::Automata(numeration(
                     other.strip_prefix("automata ").ok_or(Error::input("the method is unknown"))?,
                 )?),

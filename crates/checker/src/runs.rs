@@ -200,8 +200,7 @@ pub fn project(
     digits: u8,
     budget: &Budget,
 ) -> Result<Option<Dfa>> {
-    // With few digits the atoms' automata are small, and with many states the sets of runs are not.
-    if digits <= 3 && witnesses.len() > 200 {
+    if !suits(digits, witnesses) {
         return Ok(None);
     }
     let count =
@@ -274,4 +273,9 @@ pub fn project(
     Dfa::build((among.tracks.len(), digits), (among.start, start, 0), &step, accepts, budget)?
         .renamed(&among.tracks, budget)
         .map(Some)
+}
+
+/// With few digits the atoms' automata are small, and with many states the sets of runs are not.
+pub fn suits(digits: u8, witnesses: &Dfa) -> bool {
+    digits > 3 || witnesses.len() <= 200
 }

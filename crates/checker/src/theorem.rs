@@ -233,7 +233,8 @@ impl Play<'_> {
                 .first()
                 .map_or(Formula::Const(value == usize::from(misere)), |part| said_of(set, part, VALUE));
             // Only these tuples matter below, and `runs` need explore no others.
-            let wanted = match self.decider.numeration.is_any_base() || moves.case.hidden.len() < 3 {
+            let suits = matches!(set, Formula::In(dfa, _) if crate::runs::suits(self.decider.digits, dfa));
+            let wanted = match self.decider.numeration.is_any_base() || moves.case.hidden.len() < 3 || !suits {
                 true => Formula::Const(true),
                 false => self.decider.settle(&Formula::any([staying.clone(), owing.clone()]))?,
             };

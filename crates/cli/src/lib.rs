@@ -6,6 +6,7 @@ mod exit;
 mod input;
 mod output;
 mod progress;
+mod prompt;
 mod proof_files;
 mod rows;
 mod values;

@@ -33,6 +33,7 @@ fn remedy(remedy: &Remedy) -> String {
         Remedy::Modulus => "ask for it modulo a number, with --mod".into(),
         Remedy::OneThread => "try `--threads 1`".into(),
         Remedy::Heaps => "give them as in `--heaps 3 --to 10`".into(),
+        Remedy::AssumeGuess => "`--assume-guess` answers from a guess that is not proved".into(),
         Remedy::Length => "fix it, as in `--length 3`".into(),
         Remedy::Builtins => "`grundy games` lists the built-in games".into(),
         other => other.to_string(),

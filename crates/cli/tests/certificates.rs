@@ -54,7 +54,7 @@ fn a_bad_file_is_refused() {
     let good = std::fs::read_to_string(&path).unwrap();
     for (bytes, words) in [
         (good[..good.len() / 2].into(), "cut off"),
-        (good.replace("certificate 1", "certificate 3").into(), "version 3"),
+        (good.replace("certificate 1", "certificate 99").into(), "version 99"),
         (good.replacen("1 rejects", "1 accepts", 1).into(), "stays in level 0"),
         (good.replace("phi", "phi + 1").into(), "does not follow"),
         (good.replace("theorem 1", "axiom 1").into(), "was expected"),

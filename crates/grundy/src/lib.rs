@@ -48,6 +48,7 @@ mod output;
 pub mod sweep;
 
 pub use answer::check::{Checker, Evidence, Finding};
+pub use answer::conjectures::Conjecture;
 pub use answer::period::{Period, PeriodOptions};
 pub use answer::play::{Advice, Match, Move};
 #[doc(hidden)]

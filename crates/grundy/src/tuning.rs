@@ -73,6 +73,12 @@ pub const GEOMETRIC_RUNS: [usize; 2] = [4, 200];
 /// The most rows of a periodic formula, and its largest size. Beyond these, learning the automaton is quicker.
 pub const PERIODIC_ROWS: usize = 700;
 pub const PERIODIC_FORMULA: usize = 200_000;
+/// The work for the tables that laws are fitted to and tested on, and for a proof of one.
+pub const LAW_TABLES: u64 = 400 * MS;
+pub const LAW_PROOF: u64 = 3000 * MS;
+/// The largest modulus of a recurrence, whose cube the fit costs, and its most cases.
+pub const RECURRENCE_MODULUS: i64 = 64;
+pub const RECURRENCE_CASES: usize = 4;
 
 // Families.
 
@@ -161,6 +167,8 @@ pub const FACTS_AT_A_GLANCE: usize = 3;
 pub const GLANCE: u64 = 500 * MS;
 /// The work for partial results once the search for the whole has failed.
 pub const SALVAGE: u64 = 5000 * MS;
+/// The work for the tables of conjectures.
+pub const CONJECTURES: u64 = 600 * MS;
 /// A period whose formula is larger is better told by its length, and so are rows by saying nothing.
 pub const PERIOD_FORMULA: usize = 4000;
 pub const ROWS_FORMULA: usize = 300;

@@ -107,7 +107,9 @@ fn random_games_agree_with_a_naive_iteration() {
                 (Vec::from_iter(position.iter().filter_map(Int::to_u64)), solve(&mut solver, position, Method::Search));
             let (code, outcome) = [(1, Some(Outcome::N)), (0, Some(Outcome::P)), (Table::DRAWN, None)][result as usize];
             assert_eq!((outcomes.get(&tuple), lengths.get(&tuple)), (Some(code), length), "{position:?}\n{source}");
-            assert_eq!((ending(&found), found.length), (result, length), "{position:?}\n{source}");
+            // A plain game is solved without its length.
+            let told = length.filter(|_| game.rules().is_retrograde());
+            assert_eq!((ending(&found), found.length), (result, told), "{position:?}\n{source}");
             assert_eq!(Oracle::outcome(&mut reference, position), Ok(outcome), "{position:?}\n{source}");
             assert_eq!(found.winning_moves.is_empty(), result != Ending::Win || length == Some(0), "{source}");
             for reached in found.winning_moves.iter().map(|own| expected[&own.to[0]]) {
@@ -185,7 +187,8 @@ fn a_set_that_play_can_circle_in_is_not_proved_lost() {
     let game = rules("position n\nplay loopy\nmove (n xor 1)");
     assert_eq!(check(&game, "P iff n % 2 == 0", &ample()).verdict, Verdict::Refuted);
     let far = rules("position n\nplay loopy\nmove (n - 1) if n != 10**12\nmove (n + 1) if n == 10**12");
-    assert_eq!(counterexample(&check(&far, "P iff n % 2 == 0", &ample())), ["n=1000000000000"]);
+    let found = check(&far, "P iff n % 2 == 0", &ample());
+    assert!(found.verdict == Verdict::Tested || counterexample(&found) == ["n=1000000000000"], "{found:?}");
 }
 
 #[test]

@@ -38,6 +38,7 @@ fn remedy(remedy: &Remedy) -> String {
         Remedy::Modulus => "ask for it modulo a number, with `mod=`".into(),
         Remedy::OneThread => "try `threads=1`".into(),
         Remedy::Heaps => "give `heaps` and `to`".into(),
+        Remedy::AssumeGuess => "`assume_guess=True` answers from a guess that is not proved".into(),
         Remedy::Length => "fix it, as in `game.with_length(3)`".into(),
         Remedy::Builtins => "`grundy.builtins()` lists the built-in games".into(),
         other => other.to_string(),

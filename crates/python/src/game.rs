@@ -9,7 +9,7 @@ use grundy::{
     SolveOptions, Solver, Verdict,
 };
 use grundy_views::paper::{PaperOptions, paper};
-use grundy_views::plot::{PlotOptions, Show, plot};
+use grundy_views::plot::{Lens, PlotOptions, Show, plot_through};
 use grundy_views::report::{ReportOptions, report};
 use grundy_views::{json, period, quotient, solution, text, verification};
 use num_bigint::BigInt;
@@ -246,6 +246,10 @@ impl Game {
         call(py, limits.budget(), |budget| self.0.genera(&to, budget))
     }
 
+    fn longest_plays(&self, py: Python, to: Vec<u64>, limits: &Limits) -> PyResult<Vec<(Vec<u64>, u64)>> {
+        call(py, limits.budget(), |budget| self.0.longest_plays(&to, budget))
+    }
+
     fn table(&self, py: Python, to: Vec<u64>, show: Option<&str>, limits: &Limits) -> PyResult<Array> {
         call(py, limits.budget(), |budget| match self.shown(show)? {
             Show::Values(kind) => self.0.table(&to, kind, budget)?.into_array(budget).map(Array::of_table),
@@ -319,14 +323,14 @@ impl Game {
         &self,
         py: Python,
         question: Question,
-        terms: (Option<String>, Option<String>),
+        terms: (Option<String>, Option<String>, bool),
         modulus: Option<BigInt>,
         heaps: Option<(u64, bool, bool)>,
         limits: &Limits,
     ) -> PyResult<String> {
         call(py, limits.budget(), |budget| {
             let mut query = question.query();
-            ((query.sum, query.by), query.modulus) = (terms, modulus.map(Int::from));
+            ((query.sum, query.by, query.assumes_guess), query.modulus) = (terms, modulus.map(Int::from));
             query.won = heaps.is_some_and(|(_, _, won)| won);
             let count = match heaps {
                 Some((heaps, unordered, _)) => self.0.count_heaps(heaps, unordered, &query, budget)?,
@@ -342,12 +346,14 @@ impl Game {
         to: Vec<u64>,
         show: Option<&str>,
         at: Vec<(String, u64)>,
-        layout: (Vec<String>, bool),
+        layout: (Vec<String>, bool, Vec<u64>, Option<String>),
         limits: &Limits,
     ) -> PyResult<Pictures> {
         call(py, limits.budget(), |budget| {
-            let show = show.map(|name| named("show", name, &Show::NAMES)).transpose()?;
-            let figure = plot(&self.0, &PlotOptions { to, show, at, axes: layout.0 }, budget)?;
+            let mut lens = Lens::default();
+            (lens.from, lens.of, lens.longest) = (layout.2, layout.3, show == Some("longest"));
+            let show = show.filter(|_| !lens.longest).map(|name| named("show", name, &Show::NAMES)).transpose()?;
+            let figure = plot_through(&self.0, &PlotOptions { to, show, at, axes: layout.0 }, &lens, budget)?;
             let figure = if layout.1 { figure } else { figure.untitled() };
             Ok((figure.png(), figure.svg(), figure.pdf(), figure.tikz().ok()))
         })
@@ -389,15 +395,15 @@ pub fn solve(
     game: &Game,
     positions: Vec<Typed>,
     plus: Vec<(Py<Game>, Typed)>,
-    method: Option<&str>,
+    method: (Option<String>, bool),
     limit: Option<usize>,
     limits: &Limits,
 ) -> PyResult<String> {
     call(py, limits.endless(), |budget| {
         let (mut options, methods) =
             (SolveOptions::default(), [("search", Method::Search), ("theorem", Method::Theorem)]);
-        options.method = method.map(|name| named("method", name, &methods)).transpose()?;
-        options.accepts_draws = true;
+        options.method = method.0.map(|name| named("method", &name, &methods)).transpose()?;
+        (options.accepts_draws, options.assumes_guess) = (true, method.1);
         if let Some(limit) = limit {
             (options.limit, options.most_parts) = (limit, usize::MAX);
         }

@@ -87,7 +87,9 @@ impl Diagnostic {
         self.cause
     }
 
-    pub(crate) fn place(&self) -> Option<&(Arc<Source>, Span)> {
+    /// For this project's own front ends.
+    #[doc(hidden)]
+    pub fn place(&self) -> Option<&(Arc<Source>, Span)> {
         self.place.as_ref()
     }
 

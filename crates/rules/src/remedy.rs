@@ -48,6 +48,8 @@ pub enum Remedy {
     Length,
     /// A number of heaps, and a largest heap.
     Heaps,
+    /// An answer from a guess that is not proved.
+    AssumeGuess,
 }
 
 impl fmt::Display for Remedy {
@@ -65,6 +67,7 @@ impl fmt::Display for Remedy {
             Remedy::Modulus => "ask for it modulo a number",
             Remedy::OneThread => "try one thread",
             Remedy::Heaps => "give a number of heaps and a largest heap",
+            Remedy::AssumeGuess => "a guess that is not proved can answer, if that is allowed",
             Remedy::Length => "fix the number of heaps",
             Remedy::Builtins => "see the list of built-in games",
         })

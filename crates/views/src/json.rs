@@ -14,6 +14,12 @@ pub fn case(case: &grundy::Case) -> Value {
     json!({"when": case.when, "to": case.to, "rule": case.rule, "with": with})
 }
 
+fn conjecture(own: &grundy::Conjecture) -> Value {
+    let figure = |number: f64| if number.fract() == 0.0 { json!(number as i64) } else { json!(number) };
+    let figures: Value = own.figures.iter().map(|&(name, number)| (name, figure(number))).collect();
+    json!({"kind": own.kind, "statement": own.statement, "figures": figures, "fitted_to": own.fitted_to, "tested_to": own.tested_to})
+}
+
 /// The answer of `prove`.
 pub fn proof(proof: &Proof) -> Value {
     json!({
@@ -31,6 +37,7 @@ pub fn proof(proof: &Proof) -> Value {
         "partial": proof.partial,
         "guess": proof.guess,
         "tested_to": proof.tested_to,
+        "conjectures": proof.conjectures.iter().map(conjecture).collect::<Value>(),
         "reason": proof.reason,
         "checked": proof.checked,
     })
@@ -53,9 +60,13 @@ pub fn findings(findings: &[Finding]) -> Value {
     json!({"claims": findings.iter().map(finding).collect::<Value>()})
 }
 
-/// `theorem` or `table`.
+/// `theorem`, `table` or `guess`.
 pub fn basis(basis: grundy::Basis) -> &'static str {
-    if basis == grundy::Basis::Theorem { "theorem" } else { "table" }
+    match basis {
+        grundy::Basis::Theorem => "theorem",
+        grundy::Basis::Guess => "guess",
+        _ => "table",
+    }
 }
 
 /// The answer of `count`.

@@ -23,7 +23,9 @@ pub mod table;
 pub mod text;
 mod typeset;
 pub mod verification;
+mod why;
 mod words;
 
 pub use grid::grid;
 pub use typeset::{latex, mathml};
+pub use why::why;

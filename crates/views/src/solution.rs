@@ -162,7 +162,10 @@ pub fn text(games: &[&Game], solution: &Solution) -> String {
     }
     let words = |found: &WinningMove| format!("  {}", winning_move(games[found.part], &solution.position, found));
     lines.extend(moves.iter().map(words));
-    lines.push(format!("Found by {}.", if solution.basis == Method::Search { "search" } else { "a proved theorem" }));
+    lines.push(match &solution.guess {
+        Some(guess) => format!("This rests on a guess that is NOT proved: {guess}"),
+        None => format!("Found by {}.", if solution.basis == Method::Search { "search" } else { "a proved theorem" }),
+    });
     lines.join("\n")
 }
 
@@ -173,7 +176,8 @@ pub fn line(games: &[&Game], solution: &Solution) -> String {
     let first =
         winning_moves.first().or(drawing_moves.first()).map(|found| winning_move(games[found.part], position, found));
     let head = format!("{} is {}", glimpse(games[0], position), standing(games[0], solution));
-    [head].into_iter().chain(value).chain(first).collect::<Vec<_>>().join("; ")
+    let warning = solution.guess.as_ref().map(|_| "by a guess that is not proved".to_owned());
+    [head].into_iter().chain(value).chain(first).chain(warning).collect::<Vec<_>>().join("; ")
 }
 
 #[derive(Serialize)]
@@ -193,6 +197,8 @@ struct Fields<'a> {
     outcome: String,
     grundy: &'a Option<Int>,
     basis: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guess: &'a Option<String>,
     more_moves: bool,
     winning_moves: Vec<MoveFields<'a>>,
     exhaustive: bool,
@@ -222,7 +228,12 @@ pub fn json(solution: &Solution, games: Option<&[&Game]>) -> String {
         position: &solution.position,
         outcome: if solution.is_drawn { "D".to_owned() } else { format!("{:?}", solution.outcome) },
         grundy: &solution.grundy,
-        basis: if solution.basis == Method::Search { "search" } else { "theorem" },
+        basis: match solution.basis {
+            Method::Search => "search",
+            Method::Guess => "guess",
+            _ => "theorem",
+        },
+        guess: &solution.guess,
         more_moves: solution.more_moves,
         winning_moves: solution.winning_moves.iter().map(|found| move_fields(found, words(found))).collect(),
         exhaustive: solution.exhaustive,

@@ -231,6 +231,21 @@ pub fn write_genera(
     list.finish(&[])
 }
 
+/// Likewise of [`Game::longest_plays`](grundy::Game::longest_plays).
+pub fn write_longest(
+    out: &mut dyn Write,
+    format: Format,
+    coordinates: &[String],
+    rows: &[(Vec<u64>, u64)],
+) -> io::Result<()> {
+    if format == Format::Bfile {
+        return rows.iter().try_for_each(|(tuple, length)| writeln!(out, "{} {length}", tuple[0]));
+    }
+    let mut list = ListWriter::start(out, format, &[coordinates, &[column("longest", coordinates)]].concat())?;
+    rows.iter().try_for_each(|(tuple, length)| list.small_row(tuple, &length.to_string()))?;
+    list.finish(&[])
+}
+
 /// A name that no coordinate has.
 fn column(name: &str, coordinates: &[String]) -> String {
     let mut name = name.to_owned();

@@ -48,8 +48,11 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
             None => lines.push(format!("\nNo short formula was found. For every position, they are given by {automaton}\n(the dot export draws it).")),
         }
     } else if let Some(text) = &proof.formula {
-        let reach =
-            if is_list { "any number of heaps, by folds" } else { "every position, by cases in polynomial arithmetic" };
+        let reach = match () {
+            () if is_list => "any number of heaps, by folds",
+            () if proof.is_by_induction() => "every position, by induction",
+            () => "every position, by cases in polynomial arithmetic",
+        };
         lines.extend([formula(text), format!("This holds for {reach}.")]);
     }
     let has_draws = game.rules().is_retrograde() && proof.verdict == Verdict::Proved;
@@ -83,6 +86,10 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
         let bounded = if is_list { "totals" } else { "coordinates" };
         lines.extend([format!("A guess, tested on {bounded} up to {to} and not proved:"), formula(guess)]);
     }
+    for run in proof.conjectures.chunk_by(|a, b| reach(a) == reach(b)) {
+        lines.push(format!("Conjecture{}, {}:", if run.len() > 1 { "s" } else { "" }, reach(&run[0])));
+        lines.extend(run.iter().map(|own| format!("    {}", own.statement)));
+    }
     if !proof.partial.is_empty() {
         lines.push("Proved in part:".to_owned());
         lines.extend(proof.partial.iter().map(|claim| format!("    {claim}")));
@@ -97,6 +104,11 @@ pub fn proof(game: &Game, proof: &Proof) -> String {
     }
     lines.extend(crate::strategy::lines(game, proof));
     lines.join("\n")
+}
+
+/// How far a conjecture is tested.
+pub(crate) fn reach(own: &grundy::Conjecture) -> String {
+    format!("fitted up to {}, then tested up to {}, and not proved", own.fitted_to, own.tested_to)
 }
 
 /// Whether the game is finite, and its formula so long that it only spells out the table.
@@ -154,6 +166,7 @@ pub fn finding(game: &Game, finding: &Finding) -> String {
 pub fn basis(basis: grundy::Basis) -> &'static str {
     match basis {
         grundy::Basis::Theorem => "This rests on a proved theorem.",
+        grundy::Basis::Guess => "This rests on a guess that is NOT proved; `prove` shows it.",
         _ => "This rests on a table of the positions in range.",
     }
 }

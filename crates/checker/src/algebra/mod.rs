@@ -7,4 +7,4 @@ mod replay;
 mod sentence;
 mod truth;
 
-pub use obligations::{Closed, ClosedText, claim_holds};
+pub use obligations::{Closed, ClosedText, claim_holds, impossible, is_position};

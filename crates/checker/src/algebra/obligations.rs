@@ -31,7 +31,7 @@ fn at(cond: &Cond, tuple: &[Term]) -> Cond {
     cond.substitute(&|slot| tuple.get(slot).cloned())
 }
 
-fn is_position(game: &Game, tuple: &[Term]) -> Cond {
+pub fn is_position(game: &Game, tuple: &[Term]) -> Cond {
     let naturals = tuple.iter().map(|term| Cond::compare(Compare::Ge, term.clone(), Term::number(0)));
     Cond::all(naturals.chain([at(&game.domain, tuple)]))
 }
@@ -79,9 +79,7 @@ impl Closed {
         let position = is_position(game, &here.iter().map(|&slot| Term::Var(slot)).collect::<Vec<_>>());
         let free = [here, Vec::from_iter(closed.function.is_some().then_some(APART))].concat();
         for ((what, cond), lines) in all.into_iter().zip(&text.refutations) {
-            let unasked = |_: &Cond| Err(Error::input("the rules ask about the game"));
-            let (sentence, tree) = Sentence::open(&Cond::all([position.clone(), cond]), &free, &unasked, budget)?;
-            refute(&sentence, &tree, lines, budget)
+            impossible(&Cond::all([position.clone(), cond]), &free, lines, budget)
                 .map_err(|error| error.context(&format!("in showing that {what}")))?;
         }
         Ok(closed)
@@ -188,6 +186,13 @@ impl Closed {
         });
         Ok(Cond::all(positions))
     }
+}
+
+/// Fails unless the lines refute a condition on these slots, which does not ask about the game.
+pub fn impossible(cond: &Cond, free: &[Slot], lines: &[&str], budget: &Budget) -> Result<()> {
+    let unasked = |_: &Cond| Err(Error::input("the rules ask about the game"));
+    let (sentence, tree) = Sentence::open(cond, free, &unasked, budget)?;
+    refute(&sentence, &tree, lines, budget)
 }
 
 /// Fails unless the lines refute the denial of a sentence without free variables.

@@ -164,7 +164,9 @@ fn confirm(text: &str) {
                     );
                 }
             }
-            Block::Closed(crate::algebra::ClosedText { formula, .. }) | Block::Folds(formula, _) => {
+            Block::Closed(crate::algebra::ClosedText { formula, .. })
+            | Block::Recurrence(crate::recurrence::RecurrenceText { formula, .. })
+            | Block::Folds(formula, _) => {
                 let claim = game.parse_claim("", "", formula).unwrap().formula;
                 assert!(Evaluator::with_oracle(position, &budget, &mut brute).holds(&claim).unwrap(), "{text}");
             }

@@ -1,7 +1,7 @@
 //! `grundy play`.
 
 use std::cell::OnceCell;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 
 use grundy::{Budget, Error, Game, Limit, Match, Move, Outcome, Position, Proof};
 use grundy_rules::Ending;
@@ -10,7 +10,7 @@ use grundy_views::{strategy, text};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
-use crate::input::Lines;
+use crate::prompt::Prompt;
 
 /// Play against the computer
 #[derive(clap::Args)]
@@ -32,20 +32,20 @@ pub struct Play {
 /// The time for each move.
 const SECONDS: u64 = 60;
 const MOVES_SHOWN: usize = 30;
-const COMMANDS: [&str; 7] = ["hint", "moves", "undo", "history", "rules", "help", "quit"];
+const COMMANDS: [&str; 8] = ["hint", "why", "moves", "undo", "history", "rules", "help", "quit"];
 
 const HELP: &str = "Give a move in one of three ways:
-  by the amount taken       3, take 3, take 3 from a, take 2 from a and b, add 1 to a
+  by the amount taken       3, take 3, 2 from 5, take 3 from a, take 2 from a and b, add 1 to a
   by rule                   LABEL 3, rule 2 k=3
   by the position reached   to 4, to (4, 6), (1) + (3)
-In a sum, start with `in (5),` to pick the part; with single heaps, `take 3 from 5` does too.
-Other commands: hint, moves, undo, history, rules, help, quit.";
+In a sum, start with `in (5),` to pick the part.
+Other commands: hint, why, moves, undo, history, rules, help, quit.";
 
 const HELP_ON_LISTS: &str = "Give a move in one of three ways:
-  by the amount taken       take 3 from 5, take 3 from heaps[0]
+  by the amount taken       3 from 5, take 3 from heaps[0]
   by rule                   LABEL a=2 b=3, rule 1 a=5 k=3
   by the position reached   to 2 4, (2, 4), ()
-Other commands: hint, moves, undo, history, rules, help, quit.";
+Other commands: hint, why, moves, undo, history, rules, help, quit.";
 
 struct Sitting<'a> {
     context: &'a Context,
@@ -126,7 +126,7 @@ impl Sitting<'_> {
 
     /// Plays until the game or the input ends, and returns the winner.
     fn run(&mut self) -> Result<Option<&'static str>> {
-        let mut lines = Lines::of_stdin();
+        let mut lines = Prompt::new()?;
         loop {
             let (yours, budget) = (self.is_yours(self.play.history().len()), self.context.budget(SECONDS));
             if self.play.moves(&budget)?.0.is_empty() {
@@ -155,18 +155,14 @@ impl Sitting<'_> {
             }
             self.context.rest();
             let prompt = format!("{}> ", text::sum(self.game, self.play.position()));
-            let at_terminal = std::io::stdin().is_terminal();
-            if at_terminal {
-                write!(anstream::stderr(), "{STRONG}{prompt}{STRONG:#}")?;
-            }
-            let line = lines.read()?.unwrap_or("quit".to_owned());
+            let line = lines.read(&prompt)?.unwrap_or("quit".to_owned());
             let typed = line.trim();
             if matches!(typed.to_lowercase().as_str(), "quit" | "exit" | "q") {
                 self.say(&format!("Stopped at {}, with you to move.", text::sum(self.game, self.play.position())))?;
                 return Ok(None);
             }
             if !typed.is_empty() {
-                if !at_terminal {
+                if matches!(lines, Prompt::Script(_)) {
                     self.say(&format!("{prompt}{typed}"))?;
                 }
                 match self.obey(typed) {
@@ -206,6 +202,10 @@ impl Sitting<'_> {
                     None if advice.is_drawn => format!("Neither of you can force a win. To keep the draw, {best}."),
                     None => "This position was not solved in time.".to_owned(),
                 }
+            }
+            "why" | "why?" => {
+                let proof = self.strategy.get_or_init(|| strategy::at_a_glance(game, &budget));
+                grundy_views::why(game, &mut self.play, proof.as_ref(), &budget)?
             }
             "moves" => {
                 let (moves, complete) = self.play.moves(&budget)?;

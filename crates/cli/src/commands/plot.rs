@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use grundy_views::plot::{PlotOptions, Show, plot};
+use grundy_views::plot::{Lens, PlotOptions, Show, plot_through};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result};
@@ -13,6 +13,7 @@ use crate::values::bound;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy plot wythoff --to 200 -o wythoff.png
+  grundy plot wythoff --to 10^5 --of \"b - a * phi\" -o drift.png
   grundy plot 0.77 --to 150 -o kayles.svg
   grundy plot chocolate-strip --to 60 --at x=5 --show outcome -o slice.svg")]
 pub struct Plot {
@@ -21,9 +22,16 @@ pub struct Plot {
     /// The largest value of every coordinate, or of each in turn
     #[arg(long, required = true, value_name = "N[,M…]", value_delimiter = ',', value_parser = bound)]
     to: Vec<u64>,
-    /// What to show; `cold` finds only the P-positions [default: grundy, or outcome where that is not offered]
-    #[arg(long, value_parser = Show::NAMES.map(|(name, _)| name))]
+    /// The least value of every coordinate, or of each in turn [default: 0]
+    #[arg(long, value_name = "N[,M…]", value_delimiter = ',', value_parser = bound)]
+    from: Vec<u64>,
+    /// What to show; `cold` finds only the P-positions, `remoteness` is the length of best play and `longest` that of the
+    /// longest [default: grundy, or outcome where that is not offered]
+    #[arg(long, value_parser = Vec::from_iter(Show::NAMES.iter().map(|own| own.0).chain(["longest"])))]
     show: Option<String>,
+    /// Draw this expression for each P-position, against the first axis
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    of: Option<String>,
     /// Hold a coordinate at one value, as in z=3; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = held)]
     at: Vec<(String, u64)>,
@@ -50,7 +58,9 @@ impl Plot {
         let out = context.output(Some(&self.output), "the picture")?;
         let show = Show::NAMES.iter().find(|(name, _)| Some(*name) == self.show.as_deref()).map(|(_, show)| *show);
         let options = PlotOptions { to: self.to, show, at: self.at, axes: self.axes };
-        let figure = plot(&game, &options, &context.budget(3600))?;
+        let mut lens = Lens::default();
+        (lens.from, lens.of, lens.longest) = (self.from, self.of, self.show.as_deref() == Some("longest"));
+        let figure = plot_through(&game, &options, &lens, &context.budget(3600))?;
         let figure = if self.no_title { figure.untitled() } else { figure };
         out.finish(&match ending {
             "png" => figure.png(),

@@ -139,12 +139,16 @@ pub struct Count {
     /// With --heaps: count the won sums instead
     #[arg(long, requires = "heaps")]
     won: bool,
+    /// Where nothing is proved, answer from a guessed formula or recurrence, and say so
+    #[arg(long)]
+    assume_guess: bool,
 }
 
 impl Count {
     pub fn run(self, context: &Context) -> Result {
         let (game, mut query) = (context.game(&self.question.game)?, self.question.query());
         (query.sum, query.by, query.modulus, query.won) = (self.sum, self.by, self.modulus, self.won);
+        query.assumes_guess = self.assume_guess;
         let budget = context.budget(SECONDS);
         let count = match self.heaps {
             Some(heaps) => game.count_heaps(heaps, self.unordered, &query, &budget)?,

@@ -28,6 +28,9 @@ pub struct Solve {
     /// List at most N winning moves [default: 100, and fewer in a sum of over 10,000 parts]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
+    /// Where nothing is proved, answer from a guessed formula or recurrence, and say so
+    #[arg(long, conflicts_with = "method")]
+    assume_guess: bool,
 }
 
 const SECONDS: u64 = 60;
@@ -44,7 +47,7 @@ impl Solve {
         }
         let mut options = SolveOptions::default();
         options.method = self.method.map(|method| if method == "search" { Method::Search } else { Method::Theorem });
-        options.accepts_draws = true;
+        (options.accepts_draws, options.assumes_guess) = (true, self.assume_guess);
         if let Some(limit) = self.limit {
             (options.limit, options.most_parts) = (limit, usize::MAX);
         }
@@ -61,7 +64,10 @@ impl Solve {
             let of_parts: Vec<&Game> = parts.iter().map(|(game, _)| games[*game]).collect();
             let case = || {
                 let [position] = &found.position[..] else { return None };
-                found.winning_moves.first().filter(|_| options.method != Some(Method::Search))?;
+                found
+                    .winning_moves
+                    .first()
+                    .filter(|_| options.method != Some(Method::Search) && found.guess.is_none())?;
                 strategy::hint(of_parts[0], &strategy::at_a_glance(of_parts[0], budget)?, position, budget)
             };
             let words = || match place {

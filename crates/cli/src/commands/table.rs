@@ -2,7 +2,7 @@
 
 use grundy::{Error, Kind};
 use grundy_views::export::{Format, write_points};
-use grundy_views::table::{TableWriter, write_array, write_genera};
+use grundy_views::table::{TableWriter, write_array, write_genera, write_longest};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
@@ -25,7 +25,7 @@ pub struct Table {
     #[arg(long, value_name = "K", value_parser = bound, conflicts_with = "explain")]
     heaps: Option<u64>,
     /// What to show; `cold` lists only the P-positions [default: grundy, or outcome where that is not offered]
-    #[arg(long, value_parser = ["grundy", "outcome", "remoteness", "cold", "genus"])]
+    #[arg(long, value_parser = ["grundy", "outcome", "remoteness", "longest", "cold", "genus"])]
     show: Option<String>,
     /// First say, on standard error, which method each rule gets
     #[arg(long)]
@@ -63,6 +63,17 @@ impl Table {
             let rows = game.genera(&to, &budget)?;
             context.clear_progress();
             write_genera(out.writer(), format, game.coordinates(), &rows)?;
+        } else if self.show.as_deref() == Some("longest") {
+            game.rules().require_tuples("the longest play")?;
+            if format == Format::Npy || format == Format::Bfile && to.len() > 1 {
+                return Err(Error::input(
+                    "the longest play is written as text, CSV, JSON or LaTeX, or for one heap as a b-file",
+                )
+                .into());
+            }
+            let rows = game.longest_plays(&to, &budget)?;
+            context.clear_progress();
+            write_longest(out.writer(), format, game.coordinates(), &rows)?;
         } else if let Some(heaps) = self.heaps {
             context.clear_progress();
             let kind = Some(kind).filter(|_| self.show.as_deref() != Some("cold"));

@@ -59,5 +59,5 @@ fn counts_of_won_sums_and_by_value() {
     run("count nim --by n").says(3, "too many different values");
     run("count nim --to 5 --by m").says(2, "--by");
     run("count nim --to 5 --won").says(2, "--heaps");
-    run("count nim --to 5 --heaps 2 --misere").says(2, "normal play");
+    run("count nim --to 5 --heaps 2 --misere").says(0, "count: 6");
 }

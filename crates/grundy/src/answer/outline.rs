@@ -196,7 +196,7 @@ impl Game {
         let (game, theorem) = (self.rules(), proof.theorem.clone()?);
         require_game("proof", theorem.game(), game)
             .ok()
-            .filter(|()| game.irregularity().is_none() && !game.has_goal_rule())?;
+            .filter(|()| game.irregularity().is_none() && !game.has_goal_rule() && theorem.law().is_none())?;
         let shown = ClosedForm::of(game, syntax::formula(proof.formula.as_ref()?).ok()?)
             .filter(|own| own.level.unwrap_or(0) == 0)?;
         // A longer formula in sums and residues gives steps that a reader can check.

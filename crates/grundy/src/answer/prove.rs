@@ -7,6 +7,7 @@ use grundy_automata::{Numeration, Relation};
 use grundy_heaps::Pattern;
 use grundy_rules::{Budget, Error, Int, Limit, Position, Remedy, Result};
 
+use super::conjectures::{Conjecture, conjectures};
 use super::readable::{self, Case, Lemma};
 use super::salvage::salvage;
 use crate::formula::ClosedForm;
@@ -58,6 +59,8 @@ pub struct Proof {
     pub guess: Option<String>,
     /// The guess holds wherever every coordinate is at most this; of lists, where the numbers add up to at most this.
     pub tested_to: Option<u64>,
+    /// Unless proved: what else the tables suggest.
+    pub conjectures: Vec<Conjecture>,
     /// Unless proved: what was tried, and what stood in the way.
     pub reason: Option<String>,
     /// Unless proved: the limit on time or memory that ended the search, if a larger one would let it go on.
@@ -91,6 +94,12 @@ impl Proof {
     #[doc(hidden)]
     pub fn is_by_algebra(&self) -> bool {
         self.theorem.as_ref().is_some_and(|own| own.algebra().is_some())
+    }
+
+    /// Likewise, whether it rests on induction.
+    #[doc(hidden)]
+    pub fn is_by_induction(&self) -> bool {
+        self.theorem.as_ref().is_some_and(|own| own.law().is_some())
     }
 
     /// The proved automaton of the goal. It is for this project's own front ends, and may change in any release.
@@ -135,6 +144,7 @@ impl Game {
             partial: Vec::new(),
             guess: None,
             tested_to: None,
+            conjectures: Vec::new(),
             reason: None,
             limit: None,
             checked: false,
@@ -156,6 +166,7 @@ impl Game {
                     .or(theorem.formula(None).filter(|_| game.list.is_some()))
                     .filter(|form| is_readable(form.expr.size()));
                 retell(&mut proof, &mut study, &theorem, formula.cloned(), options, budget);
+                proof.formula = theorem.law().map(|law| law.expr.to_string()).or(proof.formula.take());
                 proof.ranking = theorem.ranking().iter().map(ToString::to_string).collect();
                 (proof.verdict, proof.theorem) = (Verdict::Proved, Some(theorem));
                 (proof.states, proof.numeration) =
@@ -171,6 +182,7 @@ impl Game {
                 }
             }
             Err(setback) => {
+                proof.conjectures = conjectures(game, goal, &budget.share(0.3).with_work(tuning::CONJECTURES));
                 let saved = salvage(&mut study, &request, &setback, budget)?;
                 proof.partial = saved.partial.iter().map(ToString::to_string).collect();
                 (proof.guess, proof.tested_to) = saved.guess.map(|(guess, to)| (guess.to_string(), to)).unzip();
@@ -199,7 +211,7 @@ fn retell(
     let shorter = readable::shorter(study, theorem, proof.goal.level(), &budget.share(0.3));
     let formula = shorter.as_ref().and_then(|lemma| ClosedForm::of(theorem.game(), lemma.claim.clone())).or(own);
     let cold = formula.as_deref().filter(|form| form.level == Some(0));
-    let is_asked = proof.goal == Goal::Outcomes;
+    let is_asked = proof.goal == Goal::Outcomes && theorem.law().is_none();
     let openings = is_asked
         .then(|| readable::openings(study, theorem, cold.and_then(ClosedForm::body).as_ref(), &budget.share(0.3)))
         .flatten();

@@ -7,7 +7,7 @@ use grundy_rules::{Budget, Error, Game, Result};
 
 use super::check::tested_to;
 use crate::formula::{ClosedForm, Region};
-use crate::guess::Guesser;
+use crate::guess::{Guesser, Tested};
 use crate::logic::{limited, section};
 use crate::search::{Request, Setback, Study};
 use crate::table::{self, Sample};
@@ -24,6 +24,8 @@ pub struct Salvage {
 
 pub fn salvage(study: &mut Study, request: &Request, setback: &Setback, budget: &Budget) -> Result<Salvage> {
     let (budget, mut saved) = (budget.share(0.1).with_work(tuning::SALVAGE), Salvage::default());
+    let is_whole = request.goal.level().unwrap_or(0) == 0;
+    let law = is_whole.then(|| study.guessed_law(request.goal == Goal::Grundy, &budget.share(0.5))).flatten();
     let guess = if study.game.family.is_some() {
         saved.partial.clone_from(&setback.tried.partial);
         setback.tried.guess.clone()
@@ -45,6 +47,11 @@ pub fn salvage(study: &mut Study, request: &Request, setback: &Setback, budget: 
         // The guessers look only at some of a table, so the box that is reported is tested in full.
         let to = tested_to(study, &guess, &budget)?;
         saved.guess = to.filter(|&to| !is_listing(&guess.expr, to)).map(|to| (guess.expr.clone(), to));
+    }
+    let is_better =
+        |(law, to): &Tested| *to > 0 && saved.guess.as_ref().is_none_or(|(own, _)| law.expr.size() < own.size());
+    if let Some((law, to)) = law.filter(is_better) {
+        saved.guess = Some((law.expr.clone(), to));
     }
     Ok(saved)
 }

@@ -12,6 +12,7 @@
 //! | `folds` | the same kinds of formula in the sums, maxima and nim-sums of a list |
 //! | `pieces` | a Grundy function made of floor-affine pieces and nim-sums, under guards from `cover` |
 //! | `graphs` | one coordinate as such a function of the others |
+//! | `recurrences`, `valuations` | what `laws` tries where no automaton will do |
 
 mod beatty;
 mod columns;
@@ -26,12 +27,16 @@ mod geometric;
 mod graphs;
 mod guesser;
 mod ladder;
+mod laws;
 mod numerations;
 mod periodic;
 mod pieces;
 pub mod rays;
+pub mod recurrences;
+mod valuations;
 
 pub use examples::{Examples, View};
 pub use graphs::{graphs, planes_through};
 pub use guesser::{Guess, Guesser};
+pub use laws::{Tested, law};
 pub use numerations::{numerations, sloped_numerations};

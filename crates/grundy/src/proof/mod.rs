@@ -10,6 +10,7 @@ mod failure;
 pub mod folds;
 mod obligations;
 pub mod ranks;
+pub mod recurrence;
 mod termination;
 
 pub use conditions::WellFounded;

@@ -76,6 +76,8 @@ pub struct Task<'a> {
     pub numeration: Option<&'a Numeration>,
     /// The user's own formula.
     pub hint: Option<&'a Arc<ClosedForm>>,
+    /// Whether a theorem will do that has neither automata nor a closed form.
+    pub takes_laws: bool,
     /// Whether a formula is worth some more work once an automaton is proved.
     pub wants_formula: bool,
 }

@@ -8,13 +8,15 @@ use grundy_rules::{Budget, Error, Game, Int, Limit, Result};
 use super::method::Task;
 use super::scheduler::search;
 use super::setback::{Hindrance, Setback};
-use crate::formula::{ClosedForm, Region};
+use crate::formula::{ClosedForm, Law, Region};
 use crate::goal::Goal;
+use crate::guess::{self, Tested};
 use crate::logic::{Candidate, Obstacle, needed_numerations, with_arithmetic};
 use crate::proof::{Failure, WellFounded, ranks};
 use crate::table::Searcher;
-use crate::theorem::{Automatic, Periodic, Theorem};
+use crate::theorem::{Automatic, Lawful, Periodic, Theorem};
 use crate::trees::{is_parametric, rule_trees};
+use crate::tuning;
 
 /// A theorem to look for.
 #[derive(Clone, Default, PartialEq)]
@@ -43,6 +45,8 @@ pub struct Study {
     numeration: Option<Numeration>,
     theorems: Vec<Arc<Theorem>>,
     founded: Vec<Arc<WellFounded>>,
+    /// What was guessed for the outcomes and for the values, once that has been tried.
+    laws: [Option<Option<Tested>>; 2],
     /// Searches that failed, with the work that they were allowed.
     failures: Vec<(Request, u64, Setback)>,
 }
@@ -50,8 +54,8 @@ pub struct Study {
 impl Study {
     pub fn new(game: &Arc<Game>, budget: &Budget) -> Self {
         let searcher = Searcher::new(game, budget);
-        let (theorems, founded, failures) = Default::default();
-        Study { game: game.clone(), searcher, numeration: None, theorems, founded, failures }
+        let (theorems, founded, laws, failures) = Default::default();
+        Study { game: game.clone(), searcher, numeration: None, theorems, founded, laws, failures }
     }
 
     /// A study that keeps to the game's numeration, if it was given one.
@@ -131,6 +135,44 @@ impl Study {
         })
     }
 
+    /// The law that is guessed for the values or the outcomes, with how far it is tested.
+    pub fn guessed_law(&mut self, is_function: bool, budget: &Budget) -> Option<Tested> {
+        let (known, own) = (&mut self.laws[usize::from(is_function)], budget.with_work(tuning::LAW_PROOF));
+        if known.is_none() {
+            let found = guess::law(&self.game, is_function, true, &own);
+            *known = (found.is_some() || budget.check().is_ok()).then_some(found);
+        }
+        known.clone().flatten()
+    }
+
+    /// A theorem that is a law: one in hand, the caller's own, or a guessed one.
+    pub fn proved_law(&mut self, is_function: bool, hint: Option<Arc<Law>>, budget: &Budget) -> Option<Arc<Theorem>> {
+        let goal = if is_function { Goal::Grundy } else { Goal::Outcomes };
+        let (game, own) = (self.game.clone(), budget.with_work(tuning::LAW_PROOF));
+        let known = |hint: Option<&Arc<Law>>| {
+            let suits = |own: &&Arc<Theorem>| {
+                own.settles(goal) && own.law().is_some_and(|law| hint.is_none_or(|hint| hint == law))
+            };
+            self.theorems.iter().find(suits).cloned()
+        };
+        if let Some(known) = known(hint.as_ref()) {
+            return Some(known);
+        }
+        let (other, found) = (known(None), hint.and_then(|hint| Lawful::prove(&game, &hint, &own)));
+        let guessed = || Lawful::prove(&game, &guess::law(&game, is_function, false, &own)?.0, &own);
+        match (found, other) {
+            (None, Some(other)) => Some(other),
+            (found, _) => found.or_else(guessed).map(|theorem| self.keep(theorem)),
+        }
+    }
+
+    /// What would follow if the guessed law were true. It is not kept among the theorems.
+    pub fn assumed(&mut self, goal: Goal, budget: &Budget) -> Option<Arc<Theorem>> {
+        let of_outcomes = (goal.level() == Some(0)).then(|| self.guessed_law(false, budget)).flatten();
+        let (law, _) = of_outcomes.or_else(|| self.guessed_law(true, budget)).filter(|(_, to)| *to > 0)?;
+        Some(Arc::new(Lawful::assume(&self.game, &law)))
+    }
+
     /// The theorem with automata of the goal: its own, those of its formulas, or those of a new proof of its formula.
     pub fn with_automata(&mut self, theorem: &Theorem, request: &Request, budget: &Budget) -> Option<Arc<Theorem>> {
         let request = Request { needs_automata: true, ..request.clone() };
@@ -182,6 +224,17 @@ impl Study {
         if is_retrograde && let Some(cause) = self.obstacle_to_ranks(request, budget)? {
             return Ok(Err(cause.into()));
         }
+        // With a large param, even the automata that show that play ends may be out of reach.
+        let is_open = !request.needs_automata && !request.needs_algebra && request.region.is_none();
+        if is_open
+            && is_parametric(&self.game)
+            && request.numeration.is_none()
+            && self.numeration.is_none()
+            && request.goal.level().unwrap_or(0) == 0
+            && let Some(theorem) = self.proved_law(request.goal == Goal::Grundy, None, &budget.share(0.3))
+        {
+            return Ok(Ok(theorem));
+        }
         let is_apart = is_list || is_retrograde;
         let founded =
             if is_apart { Err(Hindrance::Exhausted) } else { self.well_founded(request.region.as_ref(), budget)? };
@@ -215,6 +268,10 @@ impl Study {
                 goal: request.goal,
                 numeration: numeration.as_ref(),
                 hint: request.hint.as_ref(),
+                takes_laws: !request.needs_automata
+                    && !request.needs_algebra
+                    && numeration.is_none()
+                    && request.region.is_none(),
                 wants_formula: request.wants_formula && level == top,
             };
             let theorem = match (search(&task, &mut self.searcher, budget)?, &founded) {

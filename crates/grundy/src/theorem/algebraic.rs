@@ -57,71 +57,64 @@ impl Algebraic {
         }
         Err(Gap::Undecided)
     }
+}
 
-    /// The rule's moves that reach the aim, by falling total. Each is the optimum of those not yet listed.
-    fn moves_by(
-        &self,
-        index: usize,
-        position: &[Int],
-        aim: &Int,
-        most: usize,
-        budget: &Budget,
-    ) -> Result<Vec<Move>, Stop> {
-        let (game, Rule { loops, guard, parts, .. }) = (&*self.game, &self.game.rules[index]);
-        // The variables move up, out of reach of the binders of the formula.
-        let apart = |slot: Slot| {
-            Some(position.get(slot).map_or(Term::Var(slot + (1 << 24)), |value| Term::Const(value.clone())))
+/// The rule's moves that reach the aim, by falling total. Each is the optimum of those not yet listed.
+pub fn moves_by(
+    (game, meaning): (&Game, &Meaning),
+    index: usize,
+    position: &[Int],
+    aim: &Int,
+    most: usize,
+    budget: &Budget,
+) -> Result<Vec<Move>, Stop> {
+    let Rule { loops, guard, parts, .. } = &game.rules[index];
+    // The variables move up, out of reach of the binders of the formula.
+    let apart =
+        |slot: Slot| Some(position.get(slot).map_or(Term::Var(slot + (1 << 24)), |value| Term::Const(value.clone())));
+    let target = parts.first().map(|part| Vec::from_iter(part.iter().map(|term| term.substitute(&apart))));
+    let legal = target.iter().map(|target| is_position(game, target));
+    let ranges = Cond::all(loops.iter().map(in_range).chain([guard.clone()])).substitute(&apart);
+    let cond = Cond::all([ranges].into_iter().chain(legal).chain([lands(
+        game,
+        meaning,
+        target.as_deref(),
+        Term::Const(aim.clone()),
+    )]));
+    // A variable that runs over a set may multiply the others.
+    let (sets, others): (Vec<_>, Vec<_>) = loops.iter().partition(|binder| matches!(binder.range, Range::Set(_)));
+    let free: Vec<Slot> =
+        sets.iter().chain(&others).flat_map(|binder| &binder.slots).map(|slot| slot + (1 << 24)).collect();
+    let mut problem =
+        Problem { cond, free: &free, params: sets.iter().map(|binder| binder.slots.len()).sum(), expansion: &|_| None };
+    let loss = target.iter().flatten().fold(Term::number(0), |sum, term| Term::binary(Binary::Sub, sum, term.clone()));
+    let (mut moves, mut low, mut listed) = (Vec::new(), None::<Int>, Vec::new());
+    while moves.len() < most {
+        let from =
+            low.clone().map_or(Cond::Const(true), |low| Cond::compare(Compare::Ge, loss.clone(), Term::Const(low)));
+        let whole = problem.cond.clone();
+        problem.cond = Cond::all(listed.iter().cloned().chain([from, whole.clone()]));
+        let best = match problem.decide(Cond::Const(true), budget)? {
+            Decision::Solution(values) => problem.least(&loss, low.clone(), values, budget)?,
+            Decision::Impossible(_) => break,
+            Decision::Unknown => return Err(Stop::Unsupported("a move that could not be found")),
         };
-        let target = parts.first().map(|part| Vec::from_iter(part.iter().map(|term| term.substitute(&apart))));
-        let legal = target.iter().map(|target| is_position(game, target));
-        let ranges = Cond::all(loops.iter().map(in_range).chain([guard.clone()])).substitute(&apart);
-        let cond = Cond::all([ranges].into_iter().chain(legal).chain([lands(
-            game,
-            &self.form.meaning,
-            target.as_deref(),
-            Term::Const(aim.clone()),
-        )]));
-        // A variable that runs over a set may multiply the others.
-        let (sets, others): (Vec<_>, Vec<_>) = loops.iter().partition(|binder| matches!(binder.range, Range::Set(_)));
-        let free: Vec<Slot> =
-            sets.iter().chain(&others).flat_map(|binder| &binder.slots).map(|slot| slot + (1 << 24)).collect();
-        let mut problem = Problem {
-            cond,
-            free: &free,
-            params: sets.iter().map(|binder| binder.slots.len()).sum(),
-            expansion: &|_| None,
-        };
-        let loss =
-            target.iter().flatten().fold(Term::number(0), |sum, term| Term::binary(Binary::Sub, sum, term.clone()));
-        let (mut moves, mut low, mut listed) = (Vec::new(), None::<Int>, Vec::new());
-        while moves.len() < most {
-            let from =
-                low.clone().map_or(Cond::Const(true), |low| Cond::compare(Compare::Ge, loss.clone(), Term::Const(low)));
-            let whole = problem.cond.clone();
-            problem.cond = Cond::all(listed.iter().cloned().chain([from, whole.clone()]));
-            let best = match problem.decide(Cond::Const(true), budget)? {
-                Decision::Solution(values) => problem.least(&loss, low.clone(), values, budget)?,
-                Decision::Impossible(_) => break,
-                Decision::Unknown => return Err(Stop::Unsupported("a move that could not be found")),
-            };
-            problem.cond = whole;
-            let value = |term: &Term| problem.value(term, &best, budget);
-            if low.replace(value(&loss)) != low {
-                listed.clear();
-            }
-            listed.push(Cond::any(
-                target.iter().flatten().map(|term| Cond::compare(Compare::Ne, term.clone(), Term::Const(value(term)))),
-            ));
-            let with =
-                game.rules[index].variables().filter_map(|(_, slot)| apart(slot)).map(|own| value(&own)).collect();
-            moves.push(Move {
-                rule: index,
-                with,
-                parts: target.iter().map(|target| target.iter().map(value).collect()).collect(),
-            });
+        problem.cond = whole;
+        let value = |term: &Term| problem.value(term, &best, budget);
+        if low.replace(value(&loss)) != low {
+            listed.clear();
         }
-        Ok(moves)
+        listed.push(Cond::any(
+            target.iter().flatten().map(|term| Cond::compare(Compare::Ne, term.clone(), Term::Const(value(term)))),
+        ));
+        let with = game.rules[index].variables().filter_map(|(_, slot)| apart(slot)).map(|own| value(&own)).collect();
+        moves.push(Move {
+            rule: index,
+            with,
+            parts: target.iter().map(|target| target.iter().map(value).collect()).collect(),
+        });
     }
+    Ok(moves)
 }
 
 fn failed(stop: Stop) -> Error {
@@ -161,7 +154,10 @@ impl ProofEvidence for Algebraic {
     fn moves(&self, position: &[Int], aim: Option<&Int>, most: usize, budget: &Budget) -> Result<Vec<Move>> {
         let (mut moves, is_open) = (Vec::new(), !self.game.is_end(position, budget)?);
         for index in (0..self.game.rules.len()).filter(|_| is_open) {
-            moves.extend(self.moves_by(index, position, aim.unwrap_or(&Int::ZERO), most, budget).map_err(failed)?);
+            moves.extend(
+                moves_by((&self.game, &self.form.meaning), index, position, aim.unwrap_or(&Int::ZERO), most, budget)
+                    .map_err(failed)?,
+            );
         }
         keep_largest(&self.game, &mut moves, most, budget);
         Ok(moves)

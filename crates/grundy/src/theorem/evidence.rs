@@ -11,7 +11,7 @@ use grundy_rules::ast::Expr;
 use grundy_rules::{Budget, Game, Int, Move, Position, Result};
 use rustc_hash::FxHashSet;
 
-use crate::formula::ClosedForm;
+use crate::formula::{ClosedForm, Law};
 use crate::goal::Goal;
 use crate::logic::Automata;
 use crate::tuning;
@@ -59,6 +59,16 @@ pub trait ProofEvidence: Debug + Send + Sync + RefUnwindSafe {
     /// What it settles as a formula of polynomial arithmetic, with which claims are decided where automata cannot be.
     fn algebra(&self) -> Option<&Arc<ClosedForm>> {
         None
+    }
+
+    /// What it settles as a recurrence, or as another formula that no automaton holds.
+    fn law(&self) -> Option<&Arc<Law>> {
+        None
+    }
+
+    /// Whether it is only a guess, which the caller has asked to have taken for true.
+    fn is_assumed(&self) -> bool {
+        false
     }
 
     /// The same evidence with other automata, which follow from its own or from the theorem's formulas.

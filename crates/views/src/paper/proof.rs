@@ -267,6 +267,11 @@ pub fn section(pen: &Pen, proof: &Proof, outline: &Outline) -> String {
     let has_steps = outline.rules.is_some() && proof.goal != Goal::Grundy && Cycle::of(proof).is_none();
     let mut text = match proof.period.filter(|_| proof.is_by_period() && !has_steps) {
         Some(pattern) => writer.of_period(pattern),
+        None if proof.is_by_induction() => format!(
+            "By induction on the sum of the coordinates, which every move lowers. For each case of the formula, the step compares \
+             the options of a position with those of smaller ones. That is checked by machine; the certificate is {}.\n\n",
+            writer.certificate()
+        ),
         None if proof.goal == Goal::Grundy => writer.of_values(),
         None => writer.of_outcomes(),
     };

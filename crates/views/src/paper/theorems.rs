@@ -134,6 +134,10 @@ pub fn known(pen: &Pen, proof: &Proof) -> String {
             pen.display(guess)
         );
     }
+    for own in &proof.conjectures {
+        let statement = if own.kind == "row" { pen.math(&own.statement) } else { pen.markup.text(&own.statement) };
+        out += &format!("{} This was {}: {statement}.\n\n", pen.markup.strong("Conjecture."), text::reach(own));
+    }
     if !proof.partial.is_empty() {
         out += "These parts were proved by machine.\n\n";
         out += &pen.markup.list(&Vec::from_iter(

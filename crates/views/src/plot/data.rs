@@ -25,23 +25,17 @@ impl Show {
         ("remoteness", Show::Values(Kind::Remoteness)),
         ("cold", Show::Cold),
     ];
-
-    /// The name of the number shown, unless it is only who wins.
-    pub(super) fn measure(self) -> Option<&'static str> {
-        match self {
-            Show::Values(Kind::Grundy) => Some("Grundy value"),
-            Show::Values(Kind::Remoteness) => Some("remoteness"),
-            _ => None,
-        }
-    }
 }
 
 /// The positions to draw.
 pub struct Data<'a> {
     pub game: &'a Game,
     pub show: Show,
+    /// Whether the lengths are those of the longest play, and not of the best.
+    pub is_longest: bool,
+    pub from: Vec<u64>,
     pub to: Vec<u64>,
-    /// The coordinates that are held, each at its value in `to`.
+    /// The coordinates that are held, each at its value in `from` and `to`.
     pub held: Vec<usize>,
     /// The others: across, up, and then those that tell the panels apart.
     pub free: Vec<usize>,
@@ -51,23 +45,47 @@ pub struct Data<'a> {
 pub enum Computed {
     Table(Table),
     Cold(Points),
+    Rows(Vec<(Vec<u64>, u64)>),
 }
 
 impl Data<'_> {
+    /// The name of the number shown, unless it is only who wins.
+    pub fn measure(&self) -> Option<&'static str> {
+        match self.show {
+            _ if self.is_longest => Some("longest play"),
+            Show::Values(Kind::Grundy) => Some("Grundy value"),
+            Show::Values(Kind::Remoteness) => Some("remoteness"),
+            _ => None,
+        }
+    }
+
+    /// The first and the last value of a coordinate.
+    pub fn span(&self, coordinate: usize) -> (u64, u64) {
+        (self.from[coordinate], self.to[coordinate])
+    }
+
+    /// Visits the positions in the window, each by its distance from the window's corner.
     pub fn each(&self, mut visit: impl FnMut(&[u64], u64)) {
+        let (mut shifted, is_whole) = (Vec::new(), self.from.iter().all(|&first| first == 0));
         let mut within = |tuple: &[u64], value| {
-            if self.held.iter().all(|&held| tuple[held] == self.to[held]) {
+            if is_whole {
                 visit(tuple, value);
+            } else if tuple.iter().zip(&self.from).all(|(own, first)| own >= first) {
+                shifted.clear();
+                shifted.extend(tuple.iter().zip(&self.from).map(|(own, first)| own - first));
+                visit(&shifted, value);
             }
         };
         match &self.computed {
             Computed::Table(table) => table.each(within),
             Computed::Cold(points) => points.iter().for_each(|point| within(point, 0)),
+            Computed::Rows(rows) => rows.iter().for_each(|(tuple, value)| within(tuple, *value)),
         }
     }
 
     pub fn is_cold(&self, value: u64) -> bool {
         match self.show {
+            _ if self.is_longest => false,
             Show::Values(kind) => crate::grid::is_cold(self.game, kind, value),
             Show::Cold => true,
         }
@@ -91,6 +109,7 @@ impl Data<'_> {
 
     pub fn title(&self) -> String {
         let subject = match self.show {
+            _ if self.is_longest => "The longest play",
             Show::Values(Kind::Grundy) => "Grundy values",
             Show::Values(Kind::Remoteness) => "Remoteness",
             Show::Values(_) if self.game.rules().endings.has_draws() => "Outcomes",

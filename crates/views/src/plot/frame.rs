@@ -23,11 +23,11 @@ pub fn blue(part: f64) -> Colour {
     mix(BLUES[stop], BLUES[stop + 1], along - stop as f64)
 }
 
-/// Round numbers from 0 to `last`, at most about `most` of them.
-pub fn ticks(last: u64, most: i32) -> impl Iterator<Item = u64> {
+/// Round numbers from `first` to `last`, at most about `most` of them.
+pub fn ticks((first, last): (u64, u64), most: i32) -> impl Iterator<Item = u64> {
     let steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
-    let step = steps.into_iter().find(|step| last / step < most.max(2) as u64).unwrap_or(u64::MAX);
-    (0..=last / step).map(move |index| index * step)
+    let step = steps.into_iter().find(|step| (last - first) / step < most.max(2) as u64).unwrap_or(u64::MAX);
+    (first.div_ceil(step)..=last / step).map(move |index| index * step)
 }
 
 /// Shapes around the origin; [`Sheet::finish`] adds the title and crops.
@@ -55,10 +55,10 @@ impl Sheet {
         }
     }
 
-    /// Ticks below the area. `offset` gives a value's distance from the left edge.
-    pub fn ticks_below(&mut self, area: Area, last: u64, offset: impl Fn(u64) -> i32) {
-        for value in ticks(last, (area.width / (text_width(&last.to_string(), SMALL) + 28)).min(13)) {
-            let x = area.x + offset(value);
+    /// Ticks below the area. `offset` gives the distance from the left edge of a value so much above the first.
+    pub fn ticks_below(&mut self, area: Area, (first, last): (u64, u64), offset: impl Fn(u64) -> i32) {
+        for value in ticks((first, last), (area.width / (text_width(&last.to_string(), SMALL) + 28)).min(13)) {
+            let x = area.x + offset(value - first);
             self.block(x - 1, area.bottom(), 2, 10, MUTED);
             self.text((x, area.bottom() + 28), SMALL, Anchor::Middle, INK, value);
         }
@@ -87,7 +87,7 @@ impl Sheet {
         let cells = (0..steps).rev().map(|step| Some(blue(f64::from(step) / f64::from((steps - 1).max(1))))).collect();
         self.shapes.push(Shape::Cells { area, columns: 1, cells });
         self.outline(area);
-        for value in ticks(high, (area.height / 60).min(10)).filter(|&value| value >= low) {
+        for value in ticks((0, high), (area.height / 60).min(10)).filter(|&value| value >= low) {
             let up = ((value - low) as f64 + 0.5) / (high - low + 1) as f64 * f64::from(area.height);
             let y = area.bottom() - up as i32;
             self.block(area.right(), y - 1, 10, 2, MUTED);

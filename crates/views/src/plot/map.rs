@@ -62,6 +62,7 @@ fn panel_label(data: &Data, axes: &[Axis], mut panel: usize) -> String {
     for axis in axes.iter().rev() {
         let first = (panel % axis.bins()) as u64 * axis.size;
         let last = (first + axis.size - 1).min(axis.last);
+        let [first, last] = [first, last].map(|own| own + data.from[axis.coordinate]);
         values.insert(0, if first == last { first.to_string() } else { format!("{first}–{last}") });
         panel /= axis.bins();
     }
@@ -107,8 +108,9 @@ pub fn draw(data: &Data) -> Figure {
     };
     let side = SIDE / columns as i32;
     // A lone P-position needs a few pixels to be seen.
-    let most_bins = (side / if data.show.measure().is_some() || panels > 1 { 2 } else { 3 }) as u64;
-    let [across, up] = [0, 1].map(|index| Axis::new(data.free[index], data.to[data.free[index]], most_bins));
+    let most_bins = (side / if data.measure().is_some() || panels > 1 { 2 } else { 3 }) as u64;
+    let [across, up] =
+        [0, 1].map(|index| data.free[index]).map(|own| Axis::new(own, data.to[own] - data.from[own], most_bins));
     let (wide, tall) = (across.bins(), up.bins());
 
     let (mut bins, mut high) = (vec![Bin::default(); panels * wide * tall], 0);
@@ -126,8 +128,7 @@ pub fn draw(data: &Data) -> Figure {
     let marks_cold = !by_parity && (sparse || !binned);
     let low = u64::from(marks_cold && !binned);
     let most_cold = bins.iter().map(|bin| bin.cold).max().unwrap_or(0);
-    let palette =
-        Palette { has_values: data.show.measure().is_some(), low, high: high.max(low), marks_cold, most_cold };
+    let palette = Palette { has_values: data.measure().is_some(), low, high: high.max(low), marks_cold, most_cold };
 
     let mut cell = [wide, tall].map(|count| (side / count as i32).min(72));
     if wide.max(tall) <= 4 * wide.min(tall) {
@@ -156,10 +157,10 @@ pub fn draw(data: &Data) -> Figure {
             sheet.text((area.x + width / 2, area.y - 20), size, Anchor::Middle, INK, label);
         }
         if row == ((panels - 1) / columns) as i32 {
-            sheet.ticks_below(area, across.last, |value| across.offset(value, cell[0]));
+            sheet.ticks_below(area, data.span(across.coordinate), |value| across.offset(value, cell[0]));
         }
-        for value in ticks(up.last, (height / 50).min(13)).filter(|_| column == 0) {
-            sheet.tick_beside(area, up.offset(value, cell[1]), value);
+        for value in ticks(data.span(up.coordinate), (height / 50).min(13)).filter(|_| column == 0) {
+            sheet.tick_beside(area, up.offset(value - data.from[up.coordinate], cell[1]), value);
         }
     }
 
@@ -168,7 +169,7 @@ pub fn draw(data: &Data) -> Figure {
     sheet.text((sheet.extent()[0] - 18, bottom / 2), LABEL, Anchor::End, INK, &names[up.coordinate]);
     sheet.text((right / 2, bottom + 64), LABEL, Anchor::Middle, INK, &names[across.coordinate]);
     let mut key = Vec::new();
-    match data.show.measure() {
+    match data.measure() {
         Some(name) => sheet.colour_bar(Area::new(right + 40, 0, 28, bottom.clamp(200, 700)), low, palette.high, name),
         None if data.show != Show::Cold => key.push((HOT, "N-position".to_owned())),
         None => {}

@@ -8,23 +8,23 @@ use super::scene::{Anchor, Area, Colour, Figure, Shape};
 use crate::extras::proved_period;
 use crate::words::OUTCOMES;
 
-const WIDTH: i32 = 1320;
+pub const WIDTH: i32 = 1320;
 /// Between the frame and the outermost marks.
 const INSET: i32 = 18;
 /// Up to this many values are drawn as dots; more share squares of [`GRAIN`] pixels.
-const MOST_DOTS: u64 = 2000;
-const GRAIN: i32 = 3;
+pub const MOST_DOTS: u64 = 2000;
+pub const GRAIN: i32 = 3;
 /// Behind every other period.
 const BAND: Colour = [0xe9, 0xeb, 0xee];
 
 /// Where `value` falls when 0 to `last` are spread over `length`.
-fn spread(value: u64, last: u64, length: i32) -> i32 {
+pub fn spread(value: u64, last: u64, length: i32) -> i32 {
     INSET + (value as f64 / last.max(1) as f64 * f64::from(length - 2 * INSET)).round() as i32
 }
 
 pub fn draw(data: &Data, budget: &Budget) -> Result<Figure> {
-    let (coordinate, measure) = (data.free[0], data.show.measure());
-    let (name, last) = (&data.game.coordinates()[coordinate], data.to[coordinate]);
+    let (coordinate, measure) = (data.free[0], data.measure());
+    let (name, last) = (&data.game.coordinates()[coordinate], data.to[coordinate] - data.from[coordinate]);
     let mut high = u64::from(data.show != Show::Cold);
     data.each(|_, value| high = high.max(value));
     let area = Area::new(0, 0, WIDTH, (high.min(9) as i32 * 60 + 60).max(if high > 0 { 150 } else { 36 }));
@@ -33,9 +33,11 @@ pub fn draw(data: &Data, budget: &Budget) -> Result<Figure> {
     let mut sheet = Sheet::default();
     let mut key = vec![(COLD, "P-position: the player to move loses".to_owned())];
     key.extend((data.show != Show::Cold).then(|| (blue(0.7), "N-position".to_owned())));
+    key.retain(|_| !data.is_longest);
     key.extend(data.thirds());
     let mut notes = Vec::new();
     if data.show == Show::Values(Kind::Grundy)
+        && data.from[coordinate] == 0
         && let Some(period) = proved_period(data.game, last.saturating_mul(4).max(5000), budget)?
         && let Some(Pattern { preperiod, period, saltus }) = period.pattern
     {
@@ -83,10 +85,10 @@ pub fn draw(data: &Data, budget: &Budget) -> Result<Figure> {
     }
 
     sheet.outline(area);
-    sheet.ticks_below(area, last, across);
+    sheet.ticks_below(area, data.span(coordinate), across);
     match measure {
         Some(measure) => {
-            ticks(high, 11).for_each(|value| sheet.tick_beside(area, up(value), value));
+            ticks((0, high), 11).for_each(|value| sheet.tick_beside(area, up(value), value));
             sheet.text((0, -26), LABEL - 2, Anchor::Start, INK, measure);
         }
         None => (0..=high).zip(OUTCOMES).for_each(|(value, label)| sheet.tick_beside(area, up(value), label)),

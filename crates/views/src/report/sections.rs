@@ -144,6 +144,14 @@ fn theorem(dossier: &Dossier) -> String {
         );
         out += &card(Verdict::Tested, "A guess", &(formula(game, guess) + &words));
     }
+    for run in proof.conjectures.chunk_by(|a, b| text::reach(a) == text::reach(b)) {
+        let item = |own: &grundy::Conjecture| match own.kind {
+            "row" => formula(game, &own.statement),
+            _ => format!("<p>{}.</p>", escape(&own.statement)),
+        };
+        let words = format!("<p class=\"note\">This was {}.</p>", text::reach(&run[0]));
+        out += &card(Verdict::Tested, "A conjecture", &(run.iter().map(item).collect::<String>() + &words));
+    }
     if !proof.partial.is_empty() {
         out +=
             &card(Verdict::Proved, "A part", &proof.partial.iter().map(|text| formula(game, text)).collect::<String>());

@@ -11,6 +11,7 @@ use super::bounded::Test;
 use super::decide::decide;
 use super::evidence;
 use super::finding::{Decision, Finding};
+use super::laws;
 use super::statement::Statement;
 use crate::search::Study;
 use crate::{Claim, Game, Verdict, tuning};
@@ -50,7 +51,7 @@ impl Checker<'_> {
         if game.list.is_some() && claim.positional {
             return super::lists::check(study, claim, finding, to, budget);
         }
-        let statement = Statement::new(&game, claim);
+        let (statement, is_law) = (Statement::new(&game, claim), laws::as_law(study, claim).is_some());
         let [first, full] = tuning::TEST_INSTANCES.map(|instances| statement.side(instances));
         let (full, mut test, mut setback) = (to.unwrap_or(full), Test::default(), None);
         let mut prove = |study: &mut Study, budget: Budget| {
@@ -62,7 +63,11 @@ impl Checker<'_> {
             }
             let decision = match stage {
                 0 => test.run(study, &statement, first.min(full), &budget.share(0.2).with_work(tuning::FIRST_TEST)),
-                1 => prove(study, budget.share(0.2).with_work(tuning::FIRST_PROOF)),
+                // A law goes first where the claim is one, and otherwise where automata have had their moment.
+                1 if is_law && let Some(found) = laws::decide(study, claim, &budget.share(0.3)) => Ok(Some(found)),
+                1 => prove(study, budget.share(0.2).with_work(tuning::FIRST_PROOF)).map(|found: Option<Decision>| {
+                    found.or_else(|| (!is_law).then(|| laws::decide(study, claim, &budget.share(0.2))).flatten())
+                }),
                 2 => test.run(study, &statement, full, &budget.share(0.25)),
                 3 => prove(study, if test.is_done(full) { budget.rest() } else { budget.share(0.5) }),
                 _ => test.run(study, &statement, full, budget),

@@ -44,6 +44,8 @@ pub enum Reasoning {
     Automata(Numeration, Option<Arc<Theorem>>),
     /// These steps refute its denial, likewise. There are none if it is the theorem's own formula.
     Algebra(Option<Arc<Theorem>>, String),
+    /// These steps refute its denial, once the theorem's law is unfolded so often. There are none if it is that law.
+    Unfolding(Arc<Theorem>, usize, String),
     /// It follows from this theorem for every summary that a list can have.
     Folds(Arc<Theorem>),
 }
@@ -68,6 +70,8 @@ impl Reasoning {
                 }
                 _ => format!("automata ({numeration})"),
             },
+            Reasoning::Unfolding(_, 0, _) => "induction on the sum of the coordinates".to_owned(),
+            Reasoning::Unfolding(theorem, ..) => format!("unfolding the proved recurrence {}", theorem.law()?.expr),
             Reasoning::Folds(_) => "folds, for any number of heaps".to_owned(),
             Reasoning::Algebra(..) => "cases in polynomial arithmetic".to_owned(),
             Reasoning::Evaluation(theorems) if theorems.is_empty() => return None,

@@ -7,6 +7,7 @@ mod decide;
 mod evidence;
 mod finding;
 pub mod folds;
+mod laws;
 pub(super) mod lists;
 mod statement;
 

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use grundy_heaps::{Argument, ProvedPeriod, Sequence};
 use grundy_rules::take_break::TakeBreak;
 use grundy_rules::{Budget, Limit, Result};
+use web_time::Instant;
 
 use super::found::{Period, PeriodProof, repeating, stop_of, unproved};
 use crate::table::Heap;

@@ -27,7 +27,7 @@ fn without<'t>(word: &str, text: &'t str) -> &'t str {
 impl Match<'_> {
     /// Reads a move and checks it, without making it. The error says why it is not legal.
     ///
-    /// It may be an amount (`3`, `take 3 from a`), a rule (`both 2`, `rule 1 k=3`) or the position reached (`to 4`,
+    /// It may be an amount (`3`, `take 3 from a`, `2 from 5`), a rule (`both 2`, `rule 1 k=3`) or the position reached (`to 4`,
     /// `(4, 6)`). In a sum, `in (5), …` picks the part.
     pub fn read(&mut self, text: &str, budget: &Budget) -> Result<Move> {
         if self.is_at_goal(budget)? {
@@ -43,6 +43,12 @@ impl Match<'_> {
             (text, whole) = (rest[end + 1..].trim_start_matches([',', ':']), false);
         }
         let text = without("play", without("move", text));
+        let is_rule = |word| self.game.rules().rules.iter().any(|rule| rule.label == word);
+        let text = &match split_word(text) {
+            (word @ ("remove" | "subtract"), rest) if !is_rule(word) => format!("take {rest}"),
+            _ if text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(" from ") => format!("take {text}"),
+            _ => text.to_owned(),
+        };
         if self.game.list_name().is_some() {
             return self.decide(self.on_lists(text, &parts, whole, budget)?);
         }
@@ -205,6 +211,10 @@ impl Match<'_> {
                     None if names.len() == 1 && !heap.starts_with(char::is_alphabetic) => {
                         (parts, changes[0]) = (self.parts_equal_to(heap, budget)?, Some(change.clone()));
                     }
+                    None if !heap.starts_with(char::is_alphabetic) => {
+                        let index = self.heap_of_size(heap, &mut parts, &changes)?;
+                        changes[index] = Some(change.clone());
+                    }
                     None => {
                         let error = Error::input(format!("there is no coordinate `{heap}`"));
                         return Err(error.help(format!("a position is ({})", names.join(", "))));
@@ -227,6 +237,24 @@ impl Match<'_> {
             rulings.push(self.wish(part, &wish, budget)?);
         }
         Ok(rulings)
+    }
+
+    /// The coordinate that is called by its size, and is not yet changed. Only the parts that have it are kept.
+    fn heap_of_size(&self, text: &str, parts: &mut Vec<usize>, changes: &[Option<Int>]) -> Result<usize> {
+        let (game, size) = (self.game.rules(), parse_number("heap", text)?);
+        let has = |part: usize, index: usize| self.position[part][index] == size && changes[index].is_none();
+        let heaps = 0..if self.is_one_heap() { 1 } else { game.heap_count() };
+        let found: Vec<usize> = heaps.filter(|&index| parts.iter().any(|&part| has(part, index))).collect();
+        let are_alike = |pair: &[usize]| parts.len() == 1 && game.swaps().contains(&(pair[0], pair[1]));
+        match found[..] {
+            [] => Err(Error::input(format!("{} has no heap of {size}", show_sum(&self.position)))),
+            [first, ..] if found.windows(2).all(are_alike) => {
+                parts.retain(|&part| has(part, first));
+                Ok(first)
+            }
+            _ => Err(Error::input(format!("there is more than one heap of {size}"))
+                .help(format!("name it, as in `from {}`", game.coordinates[found[0]]))),
+        }
     }
 
     /// A label, then the rule's variables, in order or by name.

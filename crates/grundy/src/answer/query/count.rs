@@ -6,11 +6,12 @@ use std::ops::ControlFlow;
 use grundy_rules::ir::{Measure, Term};
 use grundy_rules::{Budget, Error, Int, Remedy, Result};
 
-use super::by_table;
 use super::census::Census;
 use super::listing::Listing;
 use super::problem::{Basis, Count, Group, Problem, Query, check_modulus, reduced};
+use super::{by_law, by_table};
 use crate::Game;
+use crate::search::Study;
 use crate::trees::is_bare;
 
 /// Roughly what a group takes by the time that it is printed.
@@ -41,7 +42,11 @@ impl Game {
     }
 
     fn total(&self, query: &Query, budget: &Budget) -> Result<Count> {
-        let mut listing = Listing::new(self, Problem::new(self.rules(), query)?, false, budget)?;
+        let problem = Problem::new(self.rules(), query)?;
+        if let Some(count) = by_law::count(&mut Study::of(self, budget), &problem, query.assumes_guess, budget)? {
+            return Ok(count);
+        }
+        let mut listing = Listing::new(self, problem, false, budget)?;
         let (count, sum) = match &listing.automaton {
             Some(solutions) => (solutions.count(budget)?, solutions.sum(budget)?),
             None => {
@@ -68,7 +73,7 @@ impl Game {
             && asked.positional
             && problem.cells().is_some()
         {
-            let (census, basis) = Census::take(self, &asked.formula, budget)?;
+            let (census, basis) = Census::take(self, &asked.formula, query.assumes_guess, budget)?;
             let size =
                 census.highest().to_u64().filter(|&highest| budget.fits(u128::from(highest) * GROUP_BYTES).is_ok());
             let counts = census.block(&Int::ZERO, size.ok_or_else(too_many)? as usize + 1).into_iter().enumerate();

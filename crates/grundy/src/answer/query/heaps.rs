@@ -89,7 +89,8 @@ impl Game {
     fn censuses(&self, query: &Query, budget: &Budget) -> Result<(Vec<Census>, Basis)> {
         let formula = Problem::new(self.rules(), query)?.query.formula;
         let Some(summands) = self.rules().summands(&formula) else {
-            return Census::take(self, &formula, budget).map(|(census, basis)| (vec![census], basis));
+            return Census::take(self, &formula, query.assumes_guess, budget)
+                .map(|(census, basis)| (vec![census], basis));
         };
         let (mut censuses, mut basis) = (Vec::<Census>::new(), Basis::Table);
         for (index, (rules, formula)) in summands.iter().enumerate() {
@@ -98,10 +99,10 @@ impl Game {
             };
             let (census, own) = match summands[..index].iter().position(is_alike) {
                 Some(earlier) => (censuses[earlier].clone(), basis),
-                None => Census::take(&self.with_rules(rules.clone()), formula, budget)?,
+                None => Census::take(&self.with_rules(rules.clone()), formula, query.assumes_guess, budget)?,
             };
             censuses.push(census);
-            basis = if own == Basis::Theorem { own } else { basis };
+            basis = if own != Basis::Table && basis != Basis::Guess { own } else { basis };
         }
         Ok((censuses, basis))
     }

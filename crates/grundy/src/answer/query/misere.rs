@@ -9,8 +9,7 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::by_table;
-use super::problem::Problem;
-use super::taking::corner;
+use super::problem::{Problem, corner};
 use crate::Game;
 use crate::search::Study;
 use crate::table::HeapQuotients;

@@ -1,6 +1,7 @@
 //! `list` and `count`: the solutions of any formula of the claim language.
 
 mod by_automaton;
+mod by_law;
 mod by_table;
 mod census;
 mod count;

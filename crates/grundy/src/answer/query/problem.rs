@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy_rules::bounds::Interval;
+use grundy_rules::bounds::{Bounds, Interval};
 use grundy_rules::ir::{Binder, Compare, Cond, Outcome, Range, Slot, Term};
 use grundy_rules::{Argument, Error, Int, Result};
 
@@ -30,6 +30,8 @@ pub struct Query {
     /// In a game with a list: its number of heaps, of which those of a multiset may be empty. `to` is then one bound for
     /// all, or one for each coordinate and one for the heaps.
     pub heaps: Option<u64>,
+    /// For a count: whether a guess that is not proved may give it. The basis then says so.
+    pub assumes_guess: bool,
 }
 
 impl Query {
@@ -47,6 +49,8 @@ pub enum Basis {
     Theorem,
     /// The values of the finitely many positions that matter.
     Table,
+    /// A guess that is not proved.
+    Guess,
 }
 
 /// The answer of [`Game::count`](crate::Game::count).
@@ -198,4 +202,17 @@ pub fn check_modulus(modulus: Option<&Int>) -> Result<()> {
 
 pub fn reduced(value: Int, modulus: Option<&Int>) -> Int {
     modulus.and_then(|modulus| value.div_mod(modulus)).map_or(value, |(_, remainder)| remainder)
+}
+
+/// The least corner of the box, if the condition does nothing but compare coordinates with constants.
+pub fn corner(formula: &Cond, dimension: usize) -> Option<Vec<Int>> {
+    let is_wall = |cond: &Cond| match cond {
+        Cond::Compare(op, Term::Var(_), Term::Const(_)) | Cond::Compare(op, Term::Const(_), Term::Var(_)) => {
+            *op != Compare::Ne
+        }
+        _ => false,
+    };
+    let mut bounds = Bounds::naturals(dimension);
+    let is_box = formula.conjuncts().iter().all(is_wall) && bounds.assume(formula, true);
+    is_box.then(|| (0..dimension).map(|slot| bounds.get(slot).low).collect())?
 }

@@ -3,22 +3,21 @@
 use std::ops::ControlFlow;
 
 use grundy_heaps::{Pattern, ProvedPeriod, Sequence};
-use grundy_rules::bounds::Bounds;
 use grundy_rules::eval::Evaluator;
-use grundy_rules::ir::{Compare, Cond, Measure, Node, Term};
+use grundy_rules::ir::{Cond, Measure, Node, Term};
 use grundy_rules::{Budget, Error, Int, Limit, Remedy, Result};
 use grundy_tables::{Kind, Sink};
 
 use super::by_automaton::Solutions;
-use super::by_table;
 use super::census::Census;
-use super::problem::{Basis, Problem};
+use super::problem::{Basis, Problem, corner};
+use super::{by_law, by_table};
 use crate::search::Study;
 use crate::{Game, tuning};
 
 impl Census {
     /// Of the positions that meet a condition on the coordinates, which must bound them.
-    pub fn take(game: &Game, formula: &Cond, budget: &Budget) -> Result<(Census, Basis)> {
+    pub fn take(game: &Game, formula: &Cond, assumes_guess: bool, budget: &Budget) -> Result<(Census, Basis)> {
         let (rules, mut census) = (game.rules(), Census::default());
         let query = grundy_rules::Query {
             variables: rules.coordinates.iter().cloned().zip(0..).collect(),
@@ -37,6 +36,11 @@ impl Census {
             {
                 return Ok((census, basis));
             }
+            if let Some(range) = by_law::range(&study, formula, highs.first())
+                && let Some(found) = by_law::census(&mut study, &range, assumes_guess, budget)?
+            {
+                return Ok(found);
+            }
             let table = u64::try_from(cells).unwrap_or(u64::MAX).saturating_mul(tuning::CELL);
             let own = budget.share(0.3).with_work(table.clamp(tuning::GLANCE, 20 * tuning::FIRST_PROOF));
             let founded = if study.searcher.heap.is_some() { None } else { study.well_founded(None, &own)?.err() };
@@ -50,9 +54,10 @@ impl Census {
                 Err(setback) => setback.to_string(),
             };
             if cells > tuning::HOPELESS_TABLE {
-                return Err(Error::reach(format!(
-                    "the positions are too many for a table, and no theorem counts them: {why}"
-                )));
+                let error =
+                    Error::reach(format!("the positions are too many for a table, and no theorem counts them: {why}"));
+                let has_guess = !assumes_guess && study.assumed(crate::Goal::Grundy, budget).is_some();
+                return Err(if has_guess { error.advise(Remedy::AssumeGuess) } else { error });
             }
         }
         if Node::Cond(formula).asks_game() {
@@ -120,19 +125,6 @@ impl Census {
         }
         Ok(())
     }
-}
-
-/// The least corner of the box, if the condition does nothing but compare coordinates with constants.
-pub fn corner(formula: &Cond, dimension: usize) -> Option<Vec<Int>> {
-    let is_wall = |cond: &Cond| match cond {
-        Cond::Compare(op, Term::Var(_), Term::Const(_)) | Cond::Compare(op, Term::Const(_), Term::Var(_)) => {
-            *op != Compare::Ne
-        }
-        _ => false,
-    };
-    let mut bounds = Bounds::naturals(dimension);
-    let is_box = formula.conjuncts().iter().all(is_wall) && bounds.assume(formula, true);
-    is_box.then(|| (0..dimension).map(|slot| bounds.get(slot).low).collect())?
 }
 
 /// Counts the values of a table.

@@ -142,6 +142,9 @@ pub fn strategy(
     if let Some(what) = theorem.game().irregularity().or(theorem.game().has_goal_rule().then_some("such goals")) {
         return Err(format!("none is sought in a game with {what}"));
     }
+    if theorem.law().is_some() {
+        return Err("none is sought from a recurrence or a valuation; `solve` gives the moves".to_owned());
+    }
     let found = search(study, theorem, formula, budget);
     // What was found in haste might differ from what more time would find, and cases are referred to by number.
     budget.check().map_err(|limit| limit.to_string())?;

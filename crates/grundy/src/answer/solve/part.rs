@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_rules::ir::Outcome;
-use grundy_rules::{Budget, Ending, Error, Int, Limit, Position, Result};
+use grundy_rules::{Budget, Ending, Error, Int, Limit, Position, Remedy, Result};
 use grundy_tables::Kind;
 
 use super::solution::Method;
@@ -116,7 +116,23 @@ pub fn value(
             other => return other,
         }
     }
-    Err(unsolved(no_search, no_theorem))
+    let has_guess = study.assumed(goal, budget).is_some();
+    Err(Some(Remedy::AssumeGuess)
+        .filter(|_| has_guess)
+        .into_iter()
+        .fold(unsolved(no_search, no_theorem), Error::advise))
+}
+
+/// The same, from a guess if there is one and the sure methods take more than a moment.
+pub fn value_or_guess(study: &mut Study, position: &Position, need: Need, budget: &Budget) -> Result<Value> {
+    let goal = if need == Need::Grundy { Goal::Grundy } else { Goal::Outcomes };
+    match value(study, position, need, None, &budget.share(0.3).with_work(2 * tuning::FIRST_PROOF)) {
+        Err(Error::Limit(limit)) if limit != Limit::Cancelled => match study.assumed(goal, budget) {
+            Some(assumed) => read_off(study, assumed, position, budget),
+            None => value(study, position, need, None, budget),
+        },
+        other => other,
+    }
 }
 
 pub fn unsolved(no_search: Option<Limit>, no_theorem: Option<Limit>) -> Error {
@@ -244,9 +260,13 @@ fn read_off(study: &Study, theorem: Arc<Theorem>, position: &Position, budget: &
         _ => None,
     };
     let grundy = match by_formula {
+        None if theorem.law().is_some() => theorem.value(position, budget)?,
         None => study.proved_value(position, budget)?.map(|(value, _)| value),
         known => known,
     };
-    let cold = grundy.as_ref().map_or_else(|| theorem.is_cold(position, budget), |value| Ok(value.is_zero()))?;
+    let cold = match &grundy {
+        None if theorem.law().is_none() => theorem.is_cold(position, budget)?,
+        known => *known == Some(Int::ZERO),
+    };
     Ok(Value { cold, is_drawn: theorem.is_drawn(position), grundy, theorem: Some(theorem) })
 }

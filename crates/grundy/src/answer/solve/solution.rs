@@ -11,6 +11,8 @@ pub enum Method {
     Search,
     /// Prove a theorem about all positions, and read the answer off it.
     Theorem,
+    /// Take a guess for true that is not proved. See [`SolveOptions::assumes_guess`].
+    Guess,
 }
 
 /// How to run [`Solver::solve`](crate::Solver::solve).
@@ -28,11 +30,20 @@ pub struct SolveOptions {
     pub wants_grundy: bool,
     /// Whether the caller looks at [`Solution::is_drawn`]. If not, a draw is an error, since it has no [`Outcome`].
     pub accepts_draws: bool,
+    /// Whether a large position may be answered from a guess that is not proved. The basis then says so.
+    pub assumes_guess: bool,
 }
 
 impl Default for SolveOptions {
     fn default() -> Self {
-        SolveOptions { method: None, limit: 100, most_parts: 1_000_000, wants_grundy: true, accepts_draws: false }
+        SolveOptions {
+            method: None,
+            limit: 100,
+            most_parts: 1_000_000,
+            wants_grundy: true,
+            accepts_draws: false,
+            assumes_guess: false,
+        }
     }
 }
 
@@ -67,8 +78,10 @@ pub struct Solution {
     pub is_length_exact: bool,
     /// The Grundy value, where it came at little cost.
     pub grundy: Option<Int>,
-    /// `Theorem` if any part needed one.
+    /// `Guess` if any part needed one, and otherwise `Theorem` if any needed that.
     pub basis: Method,
+    /// The guess, in that case.
+    pub guess: Option<String>,
     /// Those that leave the largest total first; moves to the same parts, in any order, are one. Where play may go
     /// round, only those that make progress.
     pub winning_moves: Vec<WinningMove>,

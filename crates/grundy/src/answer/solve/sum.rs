@@ -93,7 +93,7 @@ impl<'a> Sum<'a> {
             } else {
                 Need::Outcome
             };
-            self.evaluate(studies, need, options.method, budget)?
+            self.evaluate(studies, need, options, budget)?
         };
         let (is_drawn, length) = match (self.parts, &self.distinct[..]) {
             ([(game, only)], [Part { value: Some(value), .. }]) if !is_plain => {
@@ -123,6 +123,9 @@ impl<'a> Sum<'a> {
         let spelt = found.into_iter().map(spell).collect::<Result<_>>()?;
         let (winning_moves, drawing_moves) = if is_drawn { (Vec::new(), spelt) } else { (spelt, Vec::new()) };
         let is_proved = self.distinct.iter().flat_map(|part| &part.value).any(|value| value.theorem.is_some());
+        let mut theorems = self.distinct.iter().flat_map(|part| &part.value).flat_map(|value| &value.theorem);
+        let guess = theorems.find(|own| own.is_assumed()).and_then(|own| own.law()).map(|law| law.expr.to_string());
+        let basis = if is_proved { Method::Theorem } else { misere.map_or(Method::Search, |(_, method)| method) };
         Ok(Solution {
             position,
             outcome: if cold { Outcome::P } else { Outcome::N },
@@ -131,7 +134,8 @@ impl<'a> Sum<'a> {
             is_length_exact: length.is_some_and(|(_, is_exact)| is_exact),
             drawing_moves,
             grundy: grundy.filter(|_| is_plain),
-            basis: if is_proved { Method::Theorem } else { misere.map_or(Method::Search, |(_, method)| method) },
+            basis: if guess.is_some() { Method::Guess } else { basis },
+            guess,
             winning_moves,
             more_moves,
             exhaustive,
@@ -143,7 +147,7 @@ impl<'a> Sum<'a> {
         &mut self,
         studies: &mut [Study],
         need: Need,
-        method: Option<Method>,
+        options: &SolveOptions,
         budget: &Budget,
     ) -> Result<(Option<Int>, bool)> {
         // The table of the largest part serves most of the others.
@@ -157,8 +161,14 @@ impl<'a> Sum<'a> {
             }
             let own = &mut self.distinct[place];
             let (game, position) = &self.parts[own.index];
-            let value = if studies[*game].game.list.is_some() { super::list::value } else { part::value };
-            let value = own.value.insert(value(&mut studies[*game], position, need, method, budget)?);
+            let (study, method) = (&mut studies[*game], options.method);
+            let value = own.value.insert(match study.game.list {
+                Some(_) => super::list::value(study, position, need, method, budget)?,
+                None if method == Some(Method::Guess) || options.assumes_guess && method.is_none() => {
+                    part::value_or_guess(study, position, need, budget)?
+                }
+                None => part::value(study, position, need, method, budget)?,
+            });
             if own.counts {
                 total = total.zip(value.grundy.as_ref()).map(|(total, own)| &total ^ own);
             }

@@ -23,7 +23,11 @@ impl Game {
         let (theorem, mut draft) = (proof.theorem.as_ref()?, Draft::default());
         require_game("proof", theorem.game(), self.rules()).ok()?;
         let number = draft.theorem(theorem);
-        let other = if self.rules().list.is_some() { "folds\n" } else { "algebra\n" };
+        let other = if self.rules().list.is_some() {
+            "folds\n"
+        } else {
+            theorem.law().map_or("algebra\n", |_| "unfolding 0\n")
+        };
         let method = theorem.automata().map_or(other.to_owned(), |own| by_automata(&own.numeration));
         if let Some(formula) = proof.formula.as_ref().filter(|_| proof.lemmas.iter().all(|own| own.label != "formula"))
         {
@@ -168,6 +172,7 @@ impl Draft {
         let text = theorem.certificate();
         self.needs(2, theorem.algebra().is_some() || theorem.automata().is_some_and(|own| own.classes.is_some()));
         self.needs(3, theorem.automata().is_some_and(|own| !own.numeration.quotients().is_empty()));
+        self.needs(3, theorem.law().is_some());
         1 + self.theorems.iter().position(|known| *known == text).unwrap_or_else(|| {
             self.theorems.push(text);
             self.theorems.len() - 1
@@ -181,6 +186,9 @@ impl Draft {
         match reasoning {
             Reasoning::Automata(numeration, theorem) => (by_automata(numeration), theorem.iter().cloned().collect()),
             Reasoning::Algebra(theorem, steps) => (format!("algebra\n{steps}"), theorem.iter().cloned().collect()),
+            Reasoning::Unfolding(theorem, depth, steps) => {
+                (format!("unfolding {depth}\n{steps}"), vec![theorem.clone()])
+            }
             Reasoning::Folds(theorem) => ("folds\n".to_owned(), vec![theorem.clone()]),
             Reasoning::Evaluation(theorems) => (BY_EVALUATION.to_owned(), theorems.clone()),
         }

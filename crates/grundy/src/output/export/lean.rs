@@ -125,7 +125,7 @@ impl Writer<'_> {
         let known = match reasoning {
             Reasoning::Automata(_, theorem) | Reasoning::Algebra(theorem, _) => theorem.as_ref(),
             Reasoning::Evaluation(theorems) => theorems.last(),
-            Reasoning::Folds(theorem) => Some(theorem),
+            Reasoning::Folds(theorem) | Reasoning::Unfolding(theorem, ..) => Some(theorem),
         };
         let top = known.and_then(|own| own.automata()).filter(|own| own.grundy.is_none()).map(|own| own.levels.len());
         let goal = match top {

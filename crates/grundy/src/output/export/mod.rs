@@ -62,6 +62,9 @@ impl Game {
         if format != Export::Dot && (self.rules().is_retrograde() || self.rules().has_goal_rule()) {
             return Err(Error::input("a game with draws or such goals has no such export").advise(Remedy::Certificate));
         }
+        if theorem.law().is_some() {
+            return Err(Error::input("a proof by induction has no such export").advise(Remedy::Certificate));
+        }
         match format {
             Export::Smtlib => return smtlib::script(theorem, proof.goal, budget).map(only),
             Export::Lean => return lean::proof(self, proof, theorem, budget).map(|file| vec![file]),

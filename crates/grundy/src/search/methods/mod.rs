@@ -11,6 +11,7 @@ macro_rules! methods {
 
 methods! {
     by_hint,
+    by_law,
     by_family,
     by_folds,
     by_period,
