@@ -15,6 +15,13 @@ impl Builtin {
     pub fn summary(&self) -> &'static str {
         self.rules.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
     }
+
+    /// The label and formula of each false claim that is worth seeing refuted. They are not among the rules' own claims,
+    /// which all hold.
+    pub(crate) fn errata(&self) -> Vec<(&'static str, &'static str)> {
+        let rows = include_str!("../catalogue/errata.tsv").lines();
+        rows.filter_map(|row| row.strip_prefix(self.name)?.strip_prefix('\t')?.split_once('\t')).collect()
+    }
 }
 
 macro_rules! games {

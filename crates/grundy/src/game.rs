@@ -14,6 +14,7 @@ use crate::catalogue;
 pub struct Game {
     rules: Arc<grundy_rules::Game>,
     reading: Option<String>,
+    builtin: Option<catalogue::Builtin>,
     pub(crate) numeration: Option<Numeration>,
 }
 
@@ -54,13 +55,13 @@ impl Claim {
 impl Game {
     /// Reads rules. `name` is shown in errors, and its stem is the game's name unless the rules give one.
     pub fn parse(name: &str, rules: &str, settings: &Settings) -> Result<Game> {
-        Ok(Game { rules: Arc::new(grundy_rules::Game::load(name, rules, settings)?), reading: None, numeration: None })
+        grundy_rules::Game::load(name, rules, settings).map(Game::of)
     }
 
     /// Opens a `.game` or `.pddl` file, a built-in game such as `wythoff`, or a code such as `0.77` or `subtract:1,3,4`.
     pub fn open(spec: &str, settings: &Settings) -> Result<Game> {
         if let Some(builtin) = catalogue::builtins().find(|builtin| builtin.name == spec) {
-            return Game::parse(spec, builtin.rules, settings);
+            return Ok(Game { builtin: Some(builtin), ..Game::parse(spec, builtin.rules, settings)? });
         }
         let path = Path::new(spec);
         if !path.exists() {
@@ -77,11 +78,11 @@ impl Game {
     pub(crate) fn of_code(spec: &str, code: code::Code, settings: &Settings) -> Result<Game> {
         let mut rules = grundy_rules::Game::load(spec, &code.rules, settings)?;
         spec.clone_into(&mut rules.name);
-        Ok(Game { rules: Arc::new(rules), reading: Some(code.reading), numeration: None })
+        Ok(Game { reading: Some(code.reading), ..Game::of(rules) })
     }
 
     pub(crate) fn of(rules: grundy_rules::Game) -> Game {
-        Game { rules: Arc::new(rules), reading: None, numeration: None }
+        Game { rules: Arc::new(rules), reading: None, builtin: None, numeration: None }
     }
 
     /// Other rules, whose theorems are sought as this game's are.
@@ -133,6 +134,13 @@ impl Game {
     /// The claims in the rules.
     pub fn claims(&self) -> Vec<Claim> {
         self.rules.claims.iter().map(|claim| Claim(claim.clone(), self.shared())).collect()
+    }
+
+    /// For a built-in game: false claims to show in a report. It is for this project's own front ends.
+    #[doc(hidden)]
+    pub fn errata(&self) -> Vec<Claim> {
+        let all = self.builtin.iter().flat_map(catalogue::Builtin::errata);
+        all.filter_map(|(label, formula)| self.claim(label, formula).ok()).collect()
     }
 
     /// Reads a claim about this game.

@@ -101,11 +101,19 @@ impl Diagnostic {
         }
     }
 
+    /// The message and the help, for a front end of this project that marks the place itself.
+    #[doc(hidden)]
+    pub fn unplaced(&self) -> String {
+        self.suggestions().fold(self.message.clone(), |all, help| all + "\n  help: " + &help)
+    }
+
+    fn suggestions(&self) -> impl Iterator<Item = String> {
+        self.help.iter().cloned().chain(self.remedies.iter().map(Remedy::to_string))
+    }
+
     fn report(&self, level: Level<'static>, renderer: &Renderer) -> String {
-        let help = self.help.iter().cloned().chain(self.remedies.iter().map(Remedy::to_string));
-        let Some((source, span)) = &self.place else {
-            return help.fold(self.message.clone(), |all, help| all + "\n  help: " + &help);
-        };
+        let help = self.suggestions();
+        let Some((source, span)) = &self.place else { return self.unplaced() };
         let (before, after) = (&source.text[..span.start], &source.text[span.end..]);
         let start = before.rfind('\n').map_or(0, |end| end + 1);
         let (line, end) = (before.matches('\n').count() + 1, span.end + after.find('\n').unwrap_or(after.len()));

@@ -1,7 +1,9 @@
 // The operators and functions of the rule language, exactly as crates/rules/src/arith.rs has them.
 
+import { Refusal, TooLarge } from "./refusal.js";
+
 /** @param {bigint} n */
-const abs = (n) => (n < 0n ? -n : n);
+export const abs = (n) => (n < 0n ? -n : n);
 
 /** @param {bigint} n */
 const bitLength = (n) => (n === 0n ? 0n : BigInt(abs(n).toString(2).length));
@@ -13,7 +15,7 @@ const floorDivide = (a, b) => {
 };
 
 /** @type {(base: bigint, exponent: bigint) => bigint} */
-const power = (base, exponent) => {
+export const power = (base, exponent) => {
   if (exponent < 0n) throw new Refusal("An exponent is negative.");
   if ((bitLength(base) - 1n) * exponent > 20000n) throw new Refusal("This page takes numbers of up to 6000 digits.");
   return base ** exponent;
@@ -42,7 +44,7 @@ function strip(n, base) {
 }
 
 /** @param {bigint} n */
-function divisors(n) {
+export function divisors(n) {
   if (n > 10n ** 12n) throw new TooLarge();
   const all = [];
   for (let d = 1n; d * d <= n; d++) if (n % d === 0n) all.push(...new Set([d, n / d]));
@@ -50,7 +52,7 @@ function divisors(n) {
 }
 
 /** @type {Record<string, (a: bigint, b: bigint) => bigint>} */
-const OPERATORS = {
+export const OPERATORS = {
   Add: (a, b) => a + b,
   Sub: (a, b) => a - b,
   Mul: (a, b) => a * b,
@@ -73,7 +75,7 @@ const OPERATORS = {
 };
 
 /** @type {Record<string, (n: bigint) => bigint>} */
-const FUNCTIONS = {
+export const FUNCTIONS = {
   Neg: (n) => -n,
   Abs: abs,
   Isqrt: isqrt,
@@ -96,7 +98,7 @@ const FUNCTIONS = {
 };
 
 /** @type {Record<string, (a: bigint, b: bigint) => boolean>} */
-const TESTS = {
+export const TESTS = {
   Eq: (a, b) => a === b,
   Ne: (a, b) => a !== b,
   Lt: (a, b) => a < b,
@@ -110,7 +112,7 @@ const TESTS = {
 };
 
 /** (p + q √r) / d, with d positive. */
-class Surd {
+export class Surd {
   /**
    * @param {bigint} p
    * @param {bigint} q

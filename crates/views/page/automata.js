@@ -1,10 +1,16 @@
 // Running numbers of any size through the automata of a proved theorem.
 
-class Machine {
+import { tick } from "./refusal.js";
+
+/** @import { Automaton, Playbook, Position, Sum } from "./data.js" */
+
+export class Machine {
   /** @param {Playbook} book */
   constructor(book) {
     this.book = book;
     this.places = book.initial.map(BigInt);
+    /** @type {Map<string, bigint>} A move in a sum leaves most parts as they were. */
+    this.values = new Map();
   }
 
   /** @param {number} index */
@@ -68,6 +74,7 @@ class Machine {
     const steps = [];
     let nodes = new Set([1]);
     for (let place = length - 1; place >= 0; place--) {
+      if (place % 64 === 0) tick();
       for (const [track, word] of words.entries()) {
         const digits = allowed(word, place);
         steps.push({ place, track, digits, nodes });
@@ -96,8 +103,13 @@ class Machine {
    * @param {Position} position
    */
   value(position) {
-    const found = this.complete(this.book.answer, new Map(position.entries()), false);
-    return this.book.aim === null ? (found ? 0n : 1n) : (found?.get(position.length) ?? 0n);
+    let value = this.values.get(String(position));
+    if (value === undefined) {
+      const found = this.complete(this.book.answer, new Map(position.entries()), false);
+      value = this.book.aim === null ? (found ? 0n : 1n) : (found?.get(position.length) ?? 0n);
+      this.values.set(String(position), value);
+    }
+    return value;
   }
 
   /**

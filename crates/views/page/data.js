@@ -1,11 +1,11 @@
-// What the report embeds for its script; src/report/data.rs writes it. The scripts of this folder share one scope.
+// What the report embeds for its script; src/report/data.rs writes it.
 
 /**
  * A term or a condition: the name of its kind, then its parts. Numbers are decimal strings.
  * @typedef {[string, ...any[]]} Tree
  */
-/** @typedef {{slots: number[], range: Tree}} Binder */
-/** @typedef {{label: string, loops: Binder[], guard: Tree, parts: Tree[][]}} Rule */
+/** @typedef {{slots: number[], names: string[], range: Tree}} Binder */
+/** @typedef {{label: string, text: string, loops: Binder[], guard: Tree, parts: Tree[][]}} Rule */
 /**
  * It reads one digit of each track in turn. Node 0 rejects, and node 1 is the start.
  * @typedef {{tracks: number[], next: number[], accepting: number[]}} Automaton
@@ -49,18 +49,8 @@
  * @typedef {{part: number, left: Sum, to: Sum}} Move
  */
 
-/** What the reader asked for cannot be done; the message says why. */
-class Refusal extends Error {}
-
-/** The work would freeze the page. */
-class TooLarge extends Refusal {
-  constructor() {
-    super("That position is too large for this page to search. Try a smaller one.");
-  }
-}
-
 /** @param {Position} position */
-const showPosition = (position) => `(${position.join(", ")})`;
+export const showPosition = (position) => `(${position.join(", ")})`;
 
 /** @param {Sum} sum */
-const showSum = (sum) => sum.map(showPosition).join(" + ") || "()";
+export const showSum = (sum) => sum.map(showPosition).join(" + ") || "()";

@@ -1,10 +1,18 @@
 // Who wins, and with which move: by the theorem's automata where there are any, and otherwise by search.
 
+import { abs, OPERATORS } from "./arithmetic.js";
+import { Machine } from "./automata.js";
+import { showSum } from "./data.js";
+import { Refusal, TooLarge, tick } from "./refusal.js";
+import { Rules } from "./rules.js";
+
+/** @import { Data, Move, Position, Sum } from "./data.js" */
+
 /** The most steps spent on listing the moves of one position, and on one search. */
 const LISTING = 5000;
 const SEARCH = 4e6;
 
-class Engine {
+export class Engine {
   /** @param {Data} data */
   constructor(data) {
     this.data = data;
@@ -43,7 +51,8 @@ class Engine {
     const length = ({ to }) => (to.length === 0 ? 0 : this.charted(to[0], lengths));
     /** @param {Move} move */
     const value = ({ to }) => (to.length === 0 ? Number(this.data.misere) : this.charted(to[0]));
-    const gains = own === 1 ? moves.filter((move) => length(move) < this.charted(sum[0], lengths) && length(move) >= 0) : moves;
+    const gains =
+      own === 1 ? moves.filter((move) => length(move) < this.charted(sum[0], lengths) && length(move) >= 0) : moves;
     const fitting = gains.filter((move) => value(move) === [1, 0, 2][own]);
     const [best] = fitting.sort((a, b) => (own === 1 ? length(a) - length(b) : length(b) - length(a)));
     if (!best && moves.length > 0) throw new TooLarge();
@@ -91,7 +100,7 @@ class Engine {
     return rules.within(SEARCH, () => {
       /** @type {{sum: Sum, options: Sum[][], seen: Set<number>}[]} */
       const stack = known(root) === undefined ? [{ sum: root, options: expand(root), seen: new Set() }] : [];
-      for (let frame; (frame = stack.at(-1)); ) {
+      for (let frame = stack.at(-1); frame; frame = stack.at(-1)) {
         const option = frame.options.at(-1);
         const open = option?.find((sum) => known(sum) === undefined);
         if (open) {
@@ -153,18 +162,25 @@ class Engine {
   /**
    * The moves from a sum, those to equal sums being one.
    * @param {Sum} sum
-   * @param {(part: Position) => {aim?: bigint, pattern?: (bigint | null)[][]}} wanted
+   * @param {(part: Position) => {aim?: bigint, pattern?: (bigint | null)[][]} | null} wanted Null passes a part over.
+   * @param {number} enough With a limit, it stops at the first part after which not all moves can be listed.
    */
-  moves(sum, wanted = () => ({})) {
+  moves(sum, wanted = () => ({}), enough = Infinity) {
     /** @type {Map<string, Move>} */
     const moves = new Map();
     let complete = true;
     for (const [part, position] of sum.entries()) {
-      const found = this.options(position, wanted(position));
+      if (enough < Infinity && moves.size > 0 && !complete) break;
+      const own = wanted(position);
+      if (!own) continue;
+      const found = this.options(position, own);
       complete &&= found.complete;
       for (const left of found.options) {
         const to = [...sum.slice(0, part), ...(this.rules.splits ? this.pruned(left) : left), ...sum.slice(part + 1)];
-        if (!moves.has(this.key(to))) moves.set(this.key(to), { part, left, to });
+        const key = this.key(to);
+        if (!moves.has(key)) moves.set(key, { part, left, to });
+        tick();
+        if (moves.size >= enough) return { moves: [...moves.values()], complete: false };
       }
     }
     return { moves: [...moves.values()], complete };
@@ -179,11 +195,18 @@ class Engine {
     if (this.data.endings) return this.adviseByChart(sum);
     const [total, machine] = [this.value(sum), this.machineFor(sum)];
     const wins = total !== 0n;
-    const { moves } = this.moves(sum, (part) => (wins && machine ? { aim: total ^ machine.value(part) } : {}));
+    // A part whose value must fall has a winning move, so the others need no look.
+    const lowered =
+      wins && machine && sum.length > 1 && sum.find((part) => (total ^ machine.value(part)) < machine.value(part));
+    /** @param {Position} part */
+    const wanted = (part) =>
+      wins && machine ? (lowered && part !== lowered ? null : { aim: total ^ machine.value(part) }) : {};
+    const { moves } = this.moves(sum, wanted, wins ? Infinity : LISTING);
     /** @param {Sum} parts */
-    const size = (parts) => (this.rules.oneHeap ? parts.map((part) => part[0]) : parts.flat()).reduce(OPERATORS.Add, 0n);
+    const size = (parts) =>
+      (this.rules.oneHeap ? parts.map((part) => part[0]) : parts.flat()).reduce(OPERATORS.Add, 0n);
     /** @param {Move} move */
-    const change = (move) => abs(size(sum) - size(move.to));
+    const change = ({ part, left }) => abs(size([sum[part]]) - size(left));
     moves.sort((a, b) => Number(wins ? change(b) - change(a) : change(a) - change(b)));
     const best = moves.find((move) => !wins || this.value(move.to) === 0n);
     if (!best && moves.length > 0) throw new TooLarge();
@@ -214,7 +237,12 @@ class Engine {
    * @param {Sum} target
    */
   reaching(sum, target) {
-    const zero = this.data.coordinates.map(() => 0n);
+    // Where some part is gone from the target, the move is made in that one.
+    const gone = sum.filter(
+      (part) => !target.some((own) => String(own) === String(part)) && this.pruned([part]).length > 0,
+    );
+    const movers = gone.length > 0 ? gone.slice(0, 1) : sum;
+    const [zero, key] = [this.data.coordinates.map(() => 0n), this.key(target)];
     /** @type {(part: Position, slots: number) => Sum[]} */
     const arrangements = (part, slots) => {
       const left = [...target];
@@ -226,8 +254,10 @@ class Engine {
       return left.length === slots ? orders(left) : [];
     };
     for (const slots of new Set(this.data.rules.map((rule) => Math.min(rule.parts.length, 4)))) {
-      for (const pattern of [[], ...sum.flatMap((part) => arrangements(part, slots))]) {
-        const found = this.moves(sum, () => ({ pattern })).moves.find((move) => this.key(move.to) === this.key(target));
+      for (const pattern of [[], ...movers.flatMap((part) => arrangements(part, slots))]) {
+        const found = this.moves(sum, (part) => (movers.includes(part) ? { pattern } : null)).moves.find(
+          (move) => this.key(move.to) === key,
+        );
         if (found) return found;
       }
     }

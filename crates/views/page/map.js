@@ -1,6 +1,13 @@
 // The map of small positions: choosing one shows its options and its winning moves.
 
-class MapView {
+import { showPosition, showSum } from "./data.js";
+import { attempt, button, byId, make, reveal } from "./dom.js";
+import { Refusal, timed } from "./refusal.js";
+
+/** @import { Chart, Move, Position, Sum } from "./data.js" */
+/** @import { Engine } from "./engine.js" */
+
+export class MapView {
   /**
    * @param {Engine} engine
    * @param {Chart} chart
@@ -18,16 +25,29 @@ class MapView {
     this.hasChoice = false;
     /** @type {Map<string, HTMLElement>} */
     this.cells = new Map();
-    /** The cells in a row, as many as fit. */
+    /** The cells in a row: a whole slice, or of one heap as many as fit. */
     this.columns = 0;
     this.highest = chart.values.reduce((a, b) => Math.max(a, b), 2);
     this.sliders = this.names.slice(2).map((name, index) => this.slider(name, index + 2));
     this.table.onkeydown = (event) => this.press(event);
-    // The middle slice usually has more to show than the first.
-    const middle = this.chosen.map((_, index) => BigInt(index < 2 ? 0 : chart.to >> 1));
-    if (engine.charted(middle) >= 0) this.chosen = middle;
+    if (this.names.length > 2) this.chosen = [0n, 0n, ...this.firstSlice()];
     addEventListener("resize", () => this.fit());
     this.fit();
+  }
+
+  /** The middle slice usually has more to show than the first. If that is nearly empty, it is the fullest. */
+  firstSlice() {
+    const [{ to, values }, depth] = [this.chart, this.names.length - 2];
+    const counts = new Array((to + 1) ** depth).fill(0);
+    for (const [index, value] of values.entries()) counts[index % counts.length] += Number(value >= 0);
+    const [middle, most] = [
+      ((counts.length - 1) / Math.max(to, 1)) * (to >> 1),
+      counts.reduce((a, b) => Math.max(a, b)),
+    ];
+    const slice = 3 * counts[middle] >= most ? middle : counts.indexOf(most);
+    return Array.from({ length: depth }, (_, place) =>
+      BigInt(Math.floor(slice / (to + 1) ** (depth - 1 - place)) % (to + 1)),
+    );
   }
 
   /**
@@ -48,7 +68,7 @@ class MapView {
 
   fit() {
     const room = Math.floor((this.table.parentElement?.clientWidth ?? 600) / 27) - 1;
-    const columns = this.names.length === 1 ? (room >= 21 ? 20 : 10) : Math.min(this.chart.to + 1, Math.max(room, 6));
+    const columns = this.names.length === 1 ? (room >= 21 ? 20 : 10) : this.chart.to + 1;
     if (columns === this.columns) return;
     this.columns = columns;
     this.draw();
@@ -85,7 +105,10 @@ class MapView {
     cell.style.setProperty("--depth", String((value - 1) / (this.highest - 1)));
     cell.dataset.position = String(tuple);
     cell.setAttribute("aria-label", `${showPosition(tuple)}, ${letter}-position`);
-    cell.onclick = () => this.choose(tuple);
+    cell.onclick = () => {
+      this.choose(tuple);
+      reveal(this.detail.firstElementChild ?? this.detail);
+    };
     this.cells.set(String(tuple), cell);
     return cell;
   }
@@ -123,7 +146,7 @@ class MapView {
 
   /** @param {bigint[]} tuple */
   choose(tuple) {
-    const { engine, cells } = this;
+    const { cells } = this;
     const position = [...tuple];
     this.hasChoice = true;
     this.chosen = [...position.slice(0, 2), ...this.chosen.slice(2)];
@@ -134,29 +157,45 @@ class MapView {
       cell.tabIndex = cell === reachable ? 0 : -1;
       cell.setAttribute("aria-selected", String(cell === own));
     }
-    attempt(this.detail, () => {
-      if (!engine.rules.isPosition(position)) throw new Refusal(`${showPosition(position)} is not a position.`);
-      const { moves, complete } = engine.moves([position]);
-      /** @param {Move} move */
-      const wins = ({ to }) => (engine.data.endings && to.length === 1 ? engine.charted(to[0]) === 0 : engine.value(to) === 0n);
-      const winning = moves.filter(wins);
-      const others = moves.filter((move) => !winning.includes(move));
-      for (const move of moves.filter((move) => move.left.length === 1)) {
-        cells.get(String(move.left[0]))?.classList.add(winning.includes(move) ? "winning" : "option");
-      }
-      const [cold, value] = [engine.value([position]) === 0n, engine.charted(position)];
-      const drawn = engine.data.endings && value === 2;
-      const decided = cold ? "a P-position: the player to move loses." : "an N-position: the player to move wins.";
-      const verdict = drawn ? "a draw: neither player can force a win." : decided;
-      const grundy = this.chart.grundy && value >= 0 ? ` Its Grundy value is ${value}.` : "";
-      this.detail.replaceChildren(
-        make("p", {}, make("strong", {}, showPosition(position)), ` is ${verdict}${grundy}`),
-        ...this.list("winning", winning.length === 1 ? "The winning move" : "Winning moves", winning),
-        ...this.list("losing", cold ? "Every move lets the other player win" : engine.data.endings ? "Other moves" : "Moves that throw the win away", others),
-        make("p", {}, moves.length === 0 ? "There is no move." : complete ? "" : "There are more moves than are shown."),
-        ...(moves.length > 0 ? [button("Play from here", () => this.play([position]))] : []),
-      );
-    });
+    attempt(this.detail, () => timed(() => this.explain(position)));
+  }
+
+  /**
+   * Shows who wins, and every move.
+   * @param {Position} position
+   */
+  explain(position) {
+    const { engine, cells } = this;
+    if (!engine.rules.isPosition(position)) throw new Refusal(`${showPosition(position)} is not a position.`);
+    const { moves, complete } = engine.moves([position]);
+    /** @param {Move} move */
+    const wins = ({ to }) =>
+      engine.data.endings && to.length === 1 ? engine.charted(to[0]) === 0 : engine.value(to) === 0n;
+    const winning = moves.filter(wins);
+    const others = moves.filter((move) => !winning.includes(move));
+    for (const move of moves.filter((move) => move.left.length === 1)) {
+      cells.get(String(move.left[0]))?.classList.add(winning.includes(move) ? "winning" : "option");
+    }
+    const [cold, value] = [engine.value([position]) === 0n, engine.charted(position)];
+    const drawn = engine.data.endings && value === 2;
+    const decided = cold ? "a P-position: the player to move loses." : "an N-position: the player to move wins.";
+    const verdict = drawn ? "a draw: neither player can force a win." : decided;
+    const grundy = this.chart.grundy && value >= 0 ? ` Its Grundy value is ${value}.` : "";
+    this.detail.replaceChildren(
+      make("p", {}, make("strong", {}, showPosition(position)), ` is ${verdict}${grundy}`),
+      ...this.list("winning", winning.length === 1 ? "The winning move" : "Winning moves", winning),
+      ...this.list(
+        "losing",
+        cold
+          ? "Every move lets the other player win"
+          : engine.data.endings
+            ? "Other moves"
+            : "Moves that throw the win away",
+        others,
+      ),
+      make("p", {}, moves.length === 0 ? "There is no move." : complete ? "" : "There are more moves than are shown."),
+      ...(moves.length > 0 ? [button("Play from here", () => this.play([position]))] : []),
+    );
   }
 
   /**
@@ -166,7 +205,9 @@ class MapView {
    */
   list(id, heading, moves) {
     const chips = moves.map(({ to }) =>
-      to.length === 1 ? button(showSum(to), () => this.visit(to[0]), "chip") : make("span", { className: "chip" }, showSum(to)),
+      to.length === 1
+        ? button(showSum(to), () => this.visit(to[0]), "chip")
+        : make("span", { className: "chip" }, showSum(to)),
     );
     return moves.length > 0 ? [make("h3", {}, heading), make("div", { id, className: "chips" }, ...chips)] : [];
   }

@@ -1,84 +1,109 @@
-// A game against the computer.
+// The report's game against the computer.
 
-/** Up to so many moves are offered as buttons, and up to so many counters drawn in a heap. */
-const MOST_BUTTONS = 120;
-const MOST_COUNTERS = 60n;
+import { Board, MOST_BUTTONS } from "./board.js";
+import { showPosition, showSum } from "./data.js";
+import { attempt, button, byId, field, form, make } from "./dom.js";
+import { keep, kept } from "./kept.js";
+import { objection } from "./objections.js";
+import { Refusal, timed } from "./refusal.js";
+import { readNumber } from "./rules.js";
 
-class PlayView {
-  /** @param {Engine} engine */
-  constructor(engine) {
+/** @import { Move, Sum } from "./data.js" */
+/** @import { Engine } from "./engine.js" */
+
+/** @typedef {{before: Sum, yours: boolean, words: string}} Turn */
+/** @typedef {{opening: string, second: boolean, sums: string[][][], turns: Turn[]}} Saved */
+
+export class PlayView {
+  /**
+   * @param {Engine} engine
+   * @param {string} key What the game in play is kept under.
+   */
+  constructor(engine, key) {
     this.engine = engine;
-    this.opening = byId("opening", HTMLInputElement);
-    this.second = byId("second", HTMLInputElement);
-    this.target = byId("target", HTMLInputElement);
-    this.status = byId("status", HTMLElement);
+    this.key = key;
     /** @type {Sum} */
     this.sum = [];
-    /** @type {{before: Sum, move: Move, yours: boolean}[]} */
+    /** @type {Turn[]} */
     this.history = [];
     const names = engine.rules.heaps;
-    this.amounts = names.map((name) => {
-      const input = make("input", { autocomplete: "off", size: 5, name: `take-${name}` });
-      const words = names.length === 1 ? [] : ["from ", make("i", {}, name)];
-      byId("amounts", HTMLElement).append(make("label", {}, "Take", input, make("span", {}, ...words)));
-      return input;
+    this.amounts = names.map((name) => field({ size: 5, name: `take-${name}` }));
+    const labels = this.amounts.map((input, index) => {
+      const words = names.length === 1 ? [] : ["from ", make("i", {}, names[index])];
+      return make("label", {}, "Take", input, make("span", {}, ...words));
     });
-    /** @type {(id: string, action: () => void) => void} */
-    const onSubmit = (id, action) => {
-      byId(id, HTMLFormElement).onsubmit = (event) => {
-        event.preventDefault();
-        attempt(this.status, action);
-      };
-    };
-    onSubmit("new-game", () => this.begin(engine.rules.read(this.opening.value, true)));
-    onSubmit("by-amount", () => this.byAmount());
-    onSubmit("by-target", () => this.byTarget());
-    byId("hint", HTMLElement).onclick = () => attempt(this.status, () => this.hint());
-    byId("undo", HTMLElement).onclick = () => attempt(this.status, () => this.undo());
-    attempt(this.status, () => this.begin(engine.rules.read(this.opening.value, true)));
+    this.target = field({ id: "target", size: 14 });
+    this.amountForm = form(
+      "by-amount",
+      this.handler(() => this.byAmount()),
+      "Move",
+      ...labels,
+    );
+    const targetForm = form(
+      "by-target",
+      this.handler(() => this.byTarget()),
+      "Move",
+      make("label", {}, "Move to", this.target),
+    );
+    const commands = { Hint: this.handler(() => this.hint()), Undo: this.handler(() => this.undo()) };
+    this.board = new Board(
+      byId("board", HTMLElement),
+      this.handler(() => this.begin()),
+      [this.amountForm, targetForm],
+      commands,
+    );
+    attempt(this.board.status, () => timed(() => this.resume()));
+  }
+
+  /** @param {() => void} action */
+  handler(action) {
+    return () => this.board.act(() => timed(action));
+  }
+
+  resume() {
+    const saved = /** @type {Saved | null} */ (kept(this.key));
+    if (!saved) return this.board.opening.value ? this.begin() : undefined;
+    [this.board.opening.value, this.board.second.checked] = [saved.opening, saved.second];
+    const [sum, ...earlier] = saved.sums.map((own) => own.map((part) => part.map(BigInt)));
+    this.show(
+      sum,
+      saved.turns.map((turn, index) => ({ ...turn, before: earlier[index] })),
+    );
   }
 
   /** @param {Sum} sum */
   beginAt(sum) {
-    this.opening.value = sum.flat().join(", ");
-    attempt(this.status, () => this.begin(sum));
+    this.board.opening.value = sum.flat().join(", ");
     byId("play", HTMLElement).scrollIntoView();
-    this.opening.focus({ preventScroll: true });
+    this.board.opening.focus({ preventScroll: true });
+    this.handler(() => this.begin())();
   }
 
-  /** @param {Sum} sum */
-  begin(sum) {
+  begin() {
+    const sum = this.engine.rules.read(this.board.opening.value, true);
+    if (this.board.second.checked) return this.reply(sum, []);
     // This throws if the position is out of reach, before the game in progress is given up.
+    this.engine.advise(sum);
+    this.show(sum, []);
+  }
+
+  /**
+   * Makes the computer's move, if it has one.
+   * @param {Sum} sum
+   * @param {Turn[]} history
+   */
+  reply(sum, history) {
     const { best } = this.engine.advise(sum);
-    [this.sum, this.history] = [sum, []];
-    this.show(this.second.checked ? this.reply(best) : "", this.second.checked && !best);
-  }
-
-  /**
-   * @param {Move} move
-   * @param {boolean} yours
-   */
-  record(move, yours) {
-    this.history.push({ before: this.sum, move, yours });
-    this.sum = move.to;
-  }
-
-  /**
-   * Makes the computer's move, and returns it in words.
-   * @param {Move | undefined} move
-   */
-  reply(move) {
-    if (!move) return "";
-    const words = `Computer: ${this.engine.describe(this.sum, move)}. `;
-    this.record(move, false);
-    return words;
+    if (!best) return this.show(sum, history);
+    this.show(best.to, [...history, { before: sum, yours: false, words: this.engine.describe(sum, best) }]);
   }
 
   /** @param {Move} move */
   move(move) {
-    const { best } = this.engine.advise(move.to);
-    this.record(move, true);
-    this.show(this.reply(best), !best);
+    this.reply(move.to, [
+      ...this.history,
+      { before: this.sum, yours: true, words: this.engine.describe(this.sum, move) },
+    ]);
   }
 
   byAmount() {
@@ -87,79 +112,79 @@ class PlayView {
     const wanted = texts.map((text, index) => (text ? position[index] - readNumber(text) : null));
     if (wanted.every((value) => value === null)) throw new Refusal("Say how much to take.");
     const short = wanted.findIndex((value) => value !== null && value < 0n);
-    if (short >= 0) throw new Refusal(`That is too much: ${this.engine.data.coordinates[short]} is only ${position[short]}.`);
+    if (short >= 0)
+      throw new Refusal(`That is too much: ${this.engine.data.coordinates[short]} is only ${position[short]}.`);
     const moves = this.engine.withCoordinates(position, wanted);
-    if (moves.length === 0) throw new Refusal(`No rule allows that from ${showPosition(position)}. Try another move.`);
+    if (moves.length === 0) {
+      const plain = wanted.map((value, index) => value ?? position[index]);
+      /** @type {(part: number, left: Sum) => boolean} */
+      const isMeant = (_, [left]) => this.amounts.every((_, index) => left?.[index] === plain[index]);
+      const why = objection(this.engine.rules, this.sum, plain, isMeant);
+      throw new Refusal(`No rule allows that from ${showPosition(position)}. ${why}`);
+    }
     if (moves.length === 1) return this.move(moves[0]);
-    this.status.replaceChildren("Several moves do that, such as: ", ...this.buttons(moves.slice(0, 8)));
+    const buttons = this.choices(moves.slice(0, 8)).map(({ label, play }) => button(label, play, "chip"));
+    this.board.status.replaceChildren("Several moves do that, such as: ", ...buttons);
   }
 
   byTarget() {
+    const { engine, sum } = this;
     if (!this.target.value.trim()) throw new Refusal("Say which position to move to.");
-    const target = this.engine.rules.read(this.target.value, false);
-    if (this.engine.data.endings?.players && target.length === 1) target[0].splice(-1, 1, 1n - (this.sum[0].at(-1) ?? 0n));
-    const move = this.engine.reaching(this.sum, target);
-    if (!move) throw new Refusal(`No rule leads from ${showSum(this.sum)} to ${showSum(target)}. Try another move.`);
-    this.move(move);
+    const target = engine.rules.read(this.target.value, false);
+    if (engine.data.endings?.players && target.length === 1) target[0].splice(-1, 1, 1n - (sum[0].at(-1) ?? 0n));
+    const move = engine.reaching(sum, target);
+    if (move) return this.move(move);
+    /** @type {(part: number, left: Sum) => boolean} */
+    const isMeant = (part, left) =>
+      engine.key([...sum.filter((_, own) => own !== part), ...left]) === engine.key(target);
+    throw new Refusal(
+      `No rule leads from ${showSum(sum)} to ${showSum(target)}. ${objection(engine.rules, sum, target.flat(), isMeant)}`,
+    );
   }
 
   hint() {
     const { wins, draws, best } = this.engine.advise(this.sum);
     if (!best) return;
-    const words = this.engine.describe(this.sum, best);
-    const holding = draws ? "Neither of you can force a win. To keep the draw," : "Every move loses against best play. To stall,";
-    const advice = `${wins ? "You can win:" : holding} ${words}. `;
-    this.status.replaceChildren(advice, button("Make this move", () => this.click(best)));
+    const holding = draws
+      ? "Neither of you can force a win. To keep the draw,"
+      : "Every move loses against best play. To stall,";
+    this.board.hint(
+      `${wins ? "You can win:" : holding} ${this.engine.describe(this.sum, best)}.`,
+      this.choices([best])[0].play,
+    );
   }
 
   undo() {
     const last = this.history.map(({ yours }) => yours).lastIndexOf(true);
-    this.sum = this.history.splice(last)[0].before;
-    this.show("", false);
-  }
-
-  /**
-   * The button is gone after its move, so the focus goes to the answer.
-   * @param {Move} move
-   */
-  click(move) {
-    attempt(this.status, () => this.move(move));
-    this.status.focus({ preventScroll: true });
+    this.show(this.history[last].before, this.history.slice(0, last));
   }
 
   /** @param {Move[]} moves */
-  buttons(moves) {
-    return moves.map((move) => button(showSum(move.to), () => this.click(move), "chip"));
+  choices(moves) {
+    return moves.map((move) => ({ label: showSum(move.to), play: this.handler(() => this.move(move)) }));
   }
 
   /**
-   * @param {string} news
-   * @param {boolean} computerIsStuck
+   * Takes these for the game, unless the position proves too large.
+   * @param {Sum} sum
+   * @param {Turn[]} history
    */
-  show(news, computerIsStuck) {
-    const { engine, sum } = this;
-    const { moves, complete } = engine.moves(sum);
-    const over = moves.length === 0;
-    const end = engine.result(sum);
-    const result = end === "Draw" ? "It is a draw." : computerIsStuck === (end === "Win") ? "The computer wins." : "You win.";
-    const ending = [`${computerIsStuck ? "The computer has" : "You have"} no move. `, make("strong", {}, result)];
-    this.status.replaceChildren(news, ...(over ? ending : ["Your move."]));
-    byId("position", HTMLElement).textContent = showSum(sum);
-    byId("controls", HTMLElement).hidden = over;
-    byId("hint", HTMLButtonElement).disabled = over;
-    byId("undo", HTMLButtonElement).disabled = !this.history.some(({ yours }) => yours);
-    byId("by-amount", HTMLElement).hidden = sum.length !== 1 || engine.rules.splits;
-    byId("choices", HTMLElement).replaceChildren(...(complete && moves.length <= MOST_BUTTONS ? this.buttons(moves) : []));
-    for (const input of [this.target, ...this.amounts]) input.value = "";
-
-    const heaps = sum.flatMap((part) => this.amounts.map((_, index) => ({ size: part[index], index })));
-    const drawn = heaps.length <= 12 && heaps.every(({ size }) => size <= MOST_COUNTERS) ? heaps : [];
-    const rows = drawn.flatMap(({ size, index }) => {
-      const counters = Array.from({ length: Number(size) }, () => make("span", {}));
-      return [make("i", {}, engine.data.coordinates[index]), make("div", {}, ...counters)];
+  show(sum, history) {
+    const { engine, board } = this;
+    const { moves, complete } = engine.moves(sum, () => ({}), MOST_BUTTONS + 1);
+    const [end, isYours] = [engine.result(sum), !(history.at(-1)?.yours ?? board.second.checked)];
+    const result = end === "Draw" ? "It is a draw." : isYours === (end === "Win") ? "You win." : "The computer wins.";
+    [this.sum, this.history] = [sum, history];
+    this.amountForm.hidden = sum.length !== 1 || engine.rules.splits;
+    board.show({
+      position: showSum(sum),
+      heaps: sum.flatMap((part) => engine.rules.heaps.map((name, index) => ({ name, size: Number(part[index]) }))),
+      choices: complete ? this.choices(moves) : [],
+      history,
+      ending: moves.length > 0 ? null : [`${isYours ? "You have" : "The computer has"} no move.`, result],
     });
-    byId("heaps", HTMLElement).replaceChildren(...rows);
-    const lines = this.history.map(({ before, move, yours }) => `${yours ? "You" : "Computer"}: ${engine.describe(before, move)}`);
-    byId("history", HTMLElement).replaceChildren(...lines.map((line) => make("li", {}, line)));
+    const sums = [sum, ...history.map(({ before }) => before)].map((own) => own.map((part) => part.map(String)));
+    const turns = history.map((turn) => ({ ...turn, before: [] }));
+    keep(this.key, { opening: board.opening.value, second: board.second.checked, sums, turns });
   }
 }

@@ -1,6 +1,12 @@
 // The rules, interpreted: which tuples are positions, and the moves from one.
 
-class Rules {
+import { divisors, FUNCTIONS, OPERATORS, power, Surd, TESTS } from "./arithmetic.js";
+import { showPosition } from "./data.js";
+import { Refusal, requireUngrouped, TooLarge, tick } from "./refusal.js";
+
+/** @import { Binder, Data, Position, Sum, Tree } from "./data.js" */
+
+export class Rules {
   /** @param {Data} data */
   constructor(data) {
     this.data = data;
@@ -11,6 +17,11 @@ class Rules {
     this.heaps = data.coordinates.slice(0, this.oneHeap ? 1 : data.endings?.players ? -1 : undefined);
     /** How many more values the variables may take before {@link TooLarge} is thrown. */
     this.steps = Infinity;
+  }
+
+  step() {
+    if (--this.steps < 0) throw new TooLarge();
+    if (this.steps % 256 === 0) tick();
   }
 
   /**
@@ -52,7 +63,11 @@ class Rules {
     if (!first) return this.holds(guard, env) ? [this.number(body, env)] : [];
     /** @type {Map<string, bigint[]>} */
     const found = new Map();
-    this.some(first, env, () => !found.set(first.slots.map((slot) => env[slot]).join(), this.collect(rest, guard, body, env)));
+    this.some(
+      first,
+      env,
+      () => !found.set(first.slots.map((slot) => env[slot]).join(), this.collect(rest, guard, body, env)),
+    );
     return [...found.values()].flat();
   }
 
@@ -121,8 +136,8 @@ class Rules {
   some({ slots, range: [kind, a, b] }, env, test) {
     /** @param {bigint[]} values */
     const visit = (values) => {
-      if (--this.steps < 0) throw new TooLarge();
-      slots.forEach((slot, index) => (env[slot] = values[index]));
+      this.step();
+      for (const [index, slot] of slots.entries()) env[slot] = values[index];
       return test();
     };
     if (kind === "divisors") return divisors(this.number(a, env)).some((divisor) => visit([divisor]));
@@ -158,7 +173,7 @@ class Rules {
       /** @type {(depth: number) => boolean} */
       const descend = (depth) => {
         if (depth < rule.loops.length) return this.some(rule.loops[depth], env, () => descend(depth + 1));
-        if (--this.steps < 0) throw new TooLarge();
+        this.step();
         if (this.holds(rule.guard, env)) {
           const parts = rule.parts.map((part) => this.tuple(part, env));
           if (parts.every((part) => this.isPosition(part))) options.push(parts);
@@ -195,11 +210,22 @@ class Rules {
     if (this.data.coordinates.length === 1 && /\d,\d{3}\b/.test(text)) {
       throw new Refusal("Write a large number without commas, and put spaces between heaps.");
     }
-    const words = text.replace(/\)\s*\+\s*\(/g, " ").replace(/\s*([-+*^])\s*/g, "$1").split(/[\s,(){}]+/);
+    requireUngrouped(text);
+    const words = text
+      .replace(/\)\s*\+\s*\(/g, " ")
+      .replace(/\s*([-+*^])\s*/g, "$1")
+      .split(/[\s,(){}]+/);
     const { coordinates, start, endings } = this.data;
     const players = endings?.players ?? [];
-    const numbers = words.filter((word) => word).map((word) => (players.includes(word) ? BigInt(players.indexOf(word)) : readNumber(word)));
-    if (players.length > 0 && numbers.length === coordinates.length - 1 && !(opening && numbers.length === start?.count)) numbers.push(0n);
+    const numbers = words
+      .filter((word) => word)
+      .map((word) => (players.includes(word) ? BigInt(players.indexOf(word)) : readNumber(word)));
+    if (
+      players.length > 0 &&
+      numbers.length === coordinates.length - 1 &&
+      !(opening && numbers.length === start?.count)
+    )
+      numbers.push(0n);
     /** @type {Sum} */
     const sum = [];
     if (opening && numbers.length === start?.count) {
@@ -210,7 +236,10 @@ class Rules {
       while (numbers.length > 0) sum.push(numbers.splice(0, coordinates.length));
     }
     const wrong = sum.find((part) => !this.within(1e6, () => this.isPosition(part)));
-    if (wrong) throw new Refusal(`${showPosition(wrong)} is not a position of this game.`);
+    if (wrong)
+      throw new Refusal(
+        `${showPosition(wrong)} is not a position of this game: it fails the \`where\`, or is negative.`,
+      );
     return sum;
   }
 }
@@ -219,9 +248,10 @@ class Rules {
  * A sum of products of powers, such as `2*10^100+1`.
  * @param {string} text
  */
-function readNumber(text) {
+export function readNumber(text) {
   const plain = text.replace(/\s/g, "").replace(/(\d)e(\d)/gi, "$1*10^$2");
-  if (/^\d+(\+\d+)+$/.test(plain)) throw new Refusal(`“${text}” could be one heap or several; write the total, or use spaces.`);
+  if (/^\d+(\+\d+)+$/.test(plain))
+    throw new Refusal(`“${text}” could be one heap or several; write the total, or use spaces.`);
   if (!/^-?\d+(\^\d+)?([-+*]\d+(\^\d+)?)*$/.test(plain) || /(^|\D)0\d/.test(plain)) {
     throw new Refusal(`“${text}” is not a whole number. Write it as 1000 or 10^100+1.`);
   }

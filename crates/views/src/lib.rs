@@ -12,6 +12,8 @@ mod markup;
 mod openings;
 pub mod paper;
 pub mod period;
+#[doc(hidden)]
+pub mod play;
 pub mod plot;
 pub mod quotient;
 pub mod report;
@@ -23,9 +25,7 @@ pub mod table;
 pub mod text;
 mod typeset;
 pub mod verification;
-mod why;
 mod words;
 
 pub use grid::grid;
 pub use typeset::{latex, mathml};
-pub use why::why;

@@ -17,3 +17,13 @@ pub fn escape(text: &str) -> String {
     }
     out
 }
+
+/// Likewise, for sentences in which backticks enclose code.
+pub fn prose(text: &str) -> String {
+    let (mut out, mut rest) = (String::new(), text);
+    while let [words, code, later] = rest.splitn(3, '`').collect::<Vec<_>>()[..] {
+        out += &format!("{}<code>{}</code>", escape(words), escape(code));
+        rest = later;
+    }
+    out + &escape(rest)
+}

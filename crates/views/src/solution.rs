@@ -240,8 +240,7 @@ pub fn json(solution: &Solution, games: Option<&[&Game]>) -> String {
         drawing_moves: solution.drawing_moves.iter().map(|found| move_fields(found, words(found))).collect(),
         length: solution.length,
         length_is_exact: solution.length.map(|_| solution.is_length_exact),
-        text: games
-            .map(|games| text(games, solution).replace(&format!("{STRONG}"), "").replace(&format!("{STRONG:#}"), "")),
+        text: games.map(|games| crate::words::plain(&text(games, solution))),
     };
     serde_json::to_string(&fields).expect("the fields have no keys but names")
 }

@@ -8,7 +8,10 @@ pub fn header(game: &Game) -> (String, Vec<&str>) {
     let lines = game.source().lines().map(str::trim).skip_while(|line| line.is_empty());
     let comment = lines.map_while(|line| line.strip_prefix('#')).map(|line| line.trim_start_matches('#').trim());
     let (sources, prose): (Vec<&str>, Vec<&str>) = comment.partition(|line| line.starts_with("Source:"));
-    (game.reading().map_or(prose.join(" "), |reading| format!("The {reading}.")), sources)
+    let mut names = include_str!("../../../games/octal-names.tsv").lines().filter_map(|line| line.split_once('\t'));
+    let name = names.find(|(code, _)| code.trim_start_matches('0') == game.name().trim_start_matches('0'));
+    let name = name.map_or(String::new(), |(_, name)| format!(" It is known as {name}."));
+    (game.reading().map_or(prose.join(" "), |reading| format!("The {reading}.{name}")), sources)
 }
 
 pub fn list(names: &[Name]) -> String {

@@ -50,6 +50,15 @@ pub(crate) fn sentence(game: &Game, cases: &[Case], at: usize, math: &dyn Fn(&st
     }
 }
 
+/// What stands before the cases.
+pub(crate) fn heading(cases: &[Case]) -> &'static str {
+    match cases.len() {
+        0 => "No position has a winning move.",
+        1 => "A proved strategy. From a won position:",
+        _ => "A proved strategy. From a won position, follow the first case that holds:",
+    }
+}
+
 /// The lines on the strategy in the answer of `prove`.
 pub(crate) fn lines(game: &Game, proof: &Proof) -> Vec<String> {
     let cases = match &proof.strategy {
@@ -61,11 +70,7 @@ pub(crate) fn lines(game: &Game, proof: &Proof) -> Vec<String> {
         }
         Some(Ok(cases)) => cases,
     };
-    let head = match cases.len() {
-        0 => "No position has a winning move.",
-        1 => "A proved strategy. From a won position:",
-        _ => "A proved strategy. From a won position, follow the first case that holds:",
-    };
+    let head = heading(cases);
     let case = |at| format!("{:>5}. {}", at + 1, sentence(game, cases, at, &str::to_owned));
     [format!("\n{head}")].into_iter().chain((0..cases.len()).map(case)).collect()
 }

@@ -7,7 +7,7 @@ use grundy_rules::syntax;
 use crate::cycle::Cycle;
 pub use crate::solution::winning_move;
 use crate::words::assignments;
-pub use crate::words::{STRONG, outcome, range, sum, title, verdict};
+pub use crate::words::{STRONG, outcome, plain, range, sum, title, verdict};
 
 /// The tokens beyond which the formula of a finite game is taken for a listing.
 const LISTING: usize = 50;

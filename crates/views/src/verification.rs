@@ -1,12 +1,12 @@
 //! The answer of `verify`.
 
-use grundy::{Settled, Verdict, Verification};
+use grundy::{Game, Settled, Verdict, Verification};
 use serde_json::{Value, json};
 
 use crate::json::named;
 use crate::text::{STRONG, range, verdict};
 
-fn verdict_of(claim: &Settled) -> Verdict {
+pub(crate) fn verdict_of(claim: &Settled) -> Verdict {
     if claim.counterexample.is_some() { Verdict::Refuted } else { Verdict::Proved }
 }
 
@@ -38,10 +38,18 @@ pub fn json(found: &Verification) -> Value {
 }
 
 /// A certificate comes from a stranger, so it must not steer the terminal, or reorder what is shown.
-fn harmless(text: &str) -> String {
+pub(crate) fn harmless(text: &str) -> String {
     let steers =
         |c: char| c.is_control() && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(steers, "\u{fffd}")
+}
+
+/// The sentence before the rules of an accepted certificate.
+pub(crate) fn acceptance(game: &Game) -> String {
+    let play = format!("{} play", if game.is_misere() { "misère" } else { "normal" });
+    let params = game.params().into_iter().map(|(name, value)| format!("{name} = {value}"));
+    let notes: Vec<String> = range(game).into_iter().chain(params).chain([play]).collect();
+    format!("The certificate is accepted. For these rules ({}):", notes.join(", "))
 }
 
 /// The rules, and what is established of them.
@@ -50,18 +58,7 @@ pub fn text(found: &Verification) -> String {
         Verification::Accepted(verified) => verified,
         Verification::Rejected(reason) => return format!("{STRONG}rejected{STRONG:#}: {}", harmless(reason)),
     };
-    let play = format!("{} play", if verified.game.is_misere() { "misère" } else { "normal" });
-    let params = verified.game.params().into_iter().map(|(name, value)| format!("{name} = {value}"));
-    let mut lines = vec![format!(
-        "The certificate is accepted. For these rules ({}):",
-        range(&verified.game)
-            .map(|own| harmless(&own))
-            .into_iter()
-            .chain(params)
-            .chain([play])
-            .collect::<Vec<_>>()
-            .join(", ")
-    )];
+    let mut lines = vec![harmless(&acceptance(&verified.game))];
     lines.extend(verified.rules().lines().map(|line| format!("  {}", harmless(line))));
     lines
         .extend(verified.theorems.iter().map(|theorem| format!("{}: {}", verdict(Verdict::Proved), harmless(theorem))));

@@ -7,6 +7,12 @@ use grundy_rules::show_sum;
 /// For what the eye should find first.
 pub const STRONG: Style = Style::new().bold();
 
+/// The text without [`STRONG`].
+#[doc(hidden)]
+pub fn plain(text: &str) -> String {
+    text.replace(&format!("{STRONG}"), "").replace(&format!("{STRONG:#}"), "")
+}
+
 /// The verdict in its colour.
 pub fn verdict(verdict: Verdict) -> String {
     let colour = match verdict {

@@ -27,6 +27,8 @@ struct Moves<'a> {
     relation: Cond,
     slots: Vec<Slot>,
     here: Vec<Term>,
+    /// Above every slot of the terms in use, and at least the dimension.
+    apart: Slot,
 }
 
 pub fn over_naturals(slots: impl DoubleEndedIterator<Item = Slot>, exists: bool, body: Cond) -> Cond {
@@ -61,7 +63,8 @@ impl<'a> Moves<'a> {
         )?;
         ensure(!game.declares("can_move"), "the rules hide `can_move`")?;
         let slots = query.variables[game.dimension()..].iter().map(|(_, slot)| *slot).collect();
-        Ok(Moves { game, relation: query.formula, slots, here: (0..game.dimension()).map(Term::Var).collect() })
+        let here = (0..game.dimension()).map(Term::Var).collect();
+        Ok(Moves { game, relation: query.formula, slots, here, apart: APART })
     }
 
     fn leads(&self, from: Tuple, to: Tuple) -> Cond {
@@ -71,7 +74,7 @@ impl<'a> Moves<'a> {
 
     /// Some or every tuple of the same game meets the condition. Nested ones differ in `depth`.
     fn quantified(&self, exists: bool, depth: usize, body: impl FnOnce(Tuple) -> Cond) -> Cond {
-        let slots = (0..self.slots.len()).map(|place| (1 + depth) * APART + place);
+        let slots = (0..self.slots.len()).map(|place| (1 + depth) * self.apart + place);
         let tuple = [&self.here[..self.game.free_params()], &Vec::from_iter(slots.clone().map(Term::Var))].concat();
         over_naturals(slots, exists, body(&tuple))
     }
@@ -178,12 +181,17 @@ impl Recurrence {
 
     /// Likewise for such a formula. No automaton holds the values, but one in base 2 holds 2 to their power.
     pub fn obligations_by_powers(&self, game: &Game) -> Result<Vec<(String, Cond)>> {
-        let (moves, power) = (Moves::new(game)?, self.power().ok_or(Error::input("the formula is no valuation at 2"))?);
+        let (mut moves, power) =
+            (Moves::new(game)?, self.power().ok_or(Error::input("the formula is no valuation at 2"))?);
         ensure(
             !game.misere && !Node::Term(&power).walk().any(|node| !node.binders().is_empty()),
             "the formula is not plain",
         )?;
-        let (here, lower) = (&moves.here[..], Term::Var(3 * APART));
+        // Automata keep a bound for every slot, and the power binds none, so low slots are taken.
+        let nodes = [&moves.relation, &game.domain].into_iter().flat_map(|own| Node::Cond(own).walk());
+        let bound = nodes.flat_map(Node::binders).flat_map(|own| own.slots.clone());
+        moves.apart = bound.chain(moves.slots.iter().copied()).fold(game.dimension(), Slot::max) + 1;
+        let (here, lower) = (&moves.here[..], Term::Var(3 * moves.apart));
         let changes =
             moves.each_option(here, 0, |option| Cond::compare(Compare::Ne, at(&power, option), power.clone()));
         let missed = Cond::all([
@@ -192,7 +200,7 @@ impl Recurrence {
             Cond::compare(Compare::Lt, lower.clone(), power.clone()),
             moves.each_option(here, 0, |option| Cond::compare(Compare::Ne, at(&power, option), lower.clone())),
         ]);
-        let reaches = over_naturals([3 * APART].into_iter(), false, missed.negated());
+        let reaches = over_naturals([3 * moves.apart].into_iter(), false, missed.negated());
         let own = [("every move changes the value", changes), ("every smaller value is reached", reaches)];
         Ok([moves.descent()].into_iter().chain(own.map(|(what, holds)| moves.denial(what.to_owned(), holds))).collect())
     }

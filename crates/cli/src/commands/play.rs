@@ -4,9 +4,8 @@ use std::cell::OnceCell;
 use std::io::Write;
 
 use grundy::{Budget, Error, Game, Limit, Match, Move, Outcome, Position, Proof};
-use grundy_rules::Ending;
 use grundy_views::text::STRONG;
-use grundy_views::{strategy, text};
+use grundy_views::{play, strategy, text};
 
 use crate::context::Context;
 use crate::exit::{Exit, Result, note};
@@ -130,26 +129,13 @@ impl Sitting<'_> {
         loop {
             let (yours, budget) = (self.is_yours(self.play.history().len()), self.context.budget(SECONDS));
             if self.play.moves(&budget)?.0.is_empty() {
-                let rules = self.game.rules();
-                let goal = self.play.position().first().map(|only| rules.goal(only, &budget)).transpose()?.flatten();
-                let why = match (goal, yours) {
-                    (Some(_), _) => "A goal has stopped play.",
-                    (None, true) => "You have no move.",
-                    (None, false) => "The computer has no move.",
-                };
-                let (result, winner) = match goal.unwrap_or(rules.stuck()) {
-                    Ending::Draw => ("It is a draw.", "neither"),
-                    ending if yours == (ending == Ending::Win) => ("You win.", "you"),
-                    _ => ("The computer wins.", "computer"),
-                };
+                let [why, result, winner] = play::ending(self.game, self.play.position(), yours, &budget)?;
                 self.say(&format!("{why} {STRONG}{result}{STRONG:#}"))?;
                 return Ok(Some(winner));
             }
             if !yours {
                 let advice = self.play.advise(&budget)?;
-                if advice.outcome.is_none() && !advice.is_drawn {
-                    self.say("The computer could not solve this position in time, so its move may be a mistake.")?;
-                }
+                play::doubt(&advice).map_or(Ok(()), |doubt| self.say(doubt))?;
                 self.make(advice.best.ok_or_else(|| Error::reach("no move was found"))?)?;
                 continue;
             }
@@ -192,20 +178,12 @@ impl Sitting<'_> {
             "rules" => game.source().trim_end().to_owned(),
             "hint" => {
                 let advice = self.play.advise(&budget)?;
-                let best = advice.best.as_ref().map(words).unwrap_or_default();
-                match advice.outcome {
-                    Some(Outcome::N) => {
-                        let case = self.case(&position, &budget);
-                        format!("You can win: {best}.{}", case.map_or(String::new(), |case| format!("\n{case}")))
-                    }
-                    Some(Outcome::P) => format!("Every move loses against best play. To stall, {best}."),
-                    None if advice.is_drawn => format!("Neither of you can force a win. To keep the draw, {best}."),
-                    None => "This position was not solved in time.".to_owned(),
-                }
+                let case = (advice.outcome == Some(Outcome::N)).then(|| self.case(&position, &budget)).flatten();
+                play::hint(game, &position, &advice) + &case.map_or(String::new(), |case| format!("\n{case}"))
             }
             "why" | "why?" => {
                 let proof = self.strategy.get_or_init(|| strategy::at_a_glance(game, &budget));
-                grundy_views::why(game, &mut self.play, proof.as_ref(), &budget)?
+                play::why(game, &mut self.play, proof.as_ref(), &budget)?
             }
             "moves" => {
                 let (moves, complete) = self.play.moves(&budget)?;

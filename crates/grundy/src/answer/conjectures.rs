@@ -130,7 +130,7 @@ fn power_law(
 ) -> Option<(String, Vec<(&'static str, f64)>)> {
     let (near, far) = (small.reach()?, large.reach()?);
     let exponent = (measure(small, near) / measure(small, near / 4)).log(4.0);
-    let exponent = if (exponent - exponent.round()).abs() < 0.02 { exponent.round() } else { exponent };
+    let exponent = if (exponent - exponent.round()).abs() < 0.03 { exponent.round() } else { exponent };
     let factor = measure(small, near) / (near as f64).powf(exponent);
     let words = if exponent == 1.0 { format!("{factor:.3} n") } else { format!("{factor:.3} n^{exponent:.2}") };
     let is_right = (factor * (far as f64).powf(exponent) / measure(large, far) - 1.0).abs() < 0.1;
@@ -173,8 +173,8 @@ fn rows(game: &Game, budget: &Budget) -> Vec<Conjecture> {
             (&values[found.preperiod as usize..], first + found.preperiod, found.period, found.saltus);
         later.iter().zip(&later[period as usize..]).all(|(a, b)| a + saltus == *b).then_some(())?;
         let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
-        let statement =
-            format!("{down} == {row} and {across} >= {from} implies G({down}, {across} + {period}) == G{rise}");
+        let later = if from > 0 { format!(" and {across} >= {from}") } else { String::new() };
+        let statement = format!("{down} == {row}{later} implies G({down}, {across} + {period}) == G{rise}");
         let figures = [("row", row), ("preperiod", from), ("period", period), ("saltus", saltus)]
             .map(|(name, own)| (name, own as f64));
         Some(Conjecture { kind: "row", statement, figures: figures.to_vec(), fitted_to, tested_to })

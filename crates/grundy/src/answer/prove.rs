@@ -154,7 +154,7 @@ impl Game {
         };
         let request = Request { goal, numeration, wants_formula: true, ..Request::default() };
         // If the search runs out of time, the last moments go to partial results.
-        let kept = |left: Duration| (left / 10).min(Duration::from_nanos(tuning::SALVAGE));
+        let kept = |left: Duration| (left / 7).min(Duration::from_nanos(tuning::SALVAGE));
         let main = budget.remaining().map_or(budget.clone(), |left| budget.with_time(left - kept(left)));
         match study.theorem(&request, &main)? {
             Ok(theorem) => {
@@ -182,8 +182,10 @@ impl Game {
                 }
             }
             Err(setback) => {
+                let is_whole = goal.level().unwrap_or(0) == 0;
+                let law = is_whole.then(|| study.guessed_law(goal == Goal::Grundy, &budget.share(0.3))).flatten();
                 proof.conjectures = conjectures(game, goal, &budget.share(0.3).with_work(tuning::CONJECTURES));
-                let saved = salvage(&mut study, &request, &setback, budget)?;
+                let saved = salvage(&mut study, &request, &setback, law, budget)?;
                 proof.partial = saved.partial.iter().map(ToString::to_string).collect();
                 (proof.guess, proof.tested_to) = saved.guess.map(|(guess, to)| (guess.to_string(), to)).unzip();
                 (proof.reason, proof.limit) = (Some(setback.to_string()), setback.limit());

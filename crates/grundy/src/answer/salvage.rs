@@ -22,10 +22,15 @@ pub struct Salvage {
     pub guess: Option<(Expr, u64)>,
 }
 
-pub fn salvage(study: &mut Study, request: &Request, setback: &Setback, budget: &Budget) -> Result<Salvage> {
+/// `law` is one that was guessed for the goal.
+pub fn salvage(
+    study: &mut Study,
+    request: &Request,
+    setback: &Setback,
+    law: Option<Tested>,
+    budget: &Budget,
+) -> Result<Salvage> {
     let (budget, mut saved) = (budget.share(0.1).with_work(tuning::SALVAGE), Salvage::default());
-    let is_whole = request.goal.level().unwrap_or(0) == 0;
-    let law = is_whole.then(|| study.guessed_law(request.goal == Goal::Grundy, &budget.share(0.5))).flatten();
     let guess = if study.game.family.is_some() {
         saved.partial.clone_from(&setback.tried.partial);
         setback.tried.guess.clone()

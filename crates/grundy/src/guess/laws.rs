@@ -21,7 +21,7 @@ pub fn law(game: &Game, is_function: bool, any_formula: bool, budget: &Budget) -
     (game.list.is_none() && !game.is_retrograde() && (!is_function || game.offers_grundy())).then_some(())?;
     let level = (!is_function).then_some(0);
     let read = |body: Expr| Law::new(game, claim_of(level, body));
-    let by_rule = recurrences::of_limit(game, is_function).and_then(read);
+    let by_rule = law_of_rules(game, is_function);
     if is_parametric(game) {
         return by_rule.map(|law| (law, 0));
     }
@@ -32,7 +32,7 @@ pub fn law(game: &Game, is_function: bool, any_formula: bool, budget: &Budget) -
         (3, true) => &[12, 24],
         _ => return None,
     };
-    let own = budget.with_work(tuning::LAW_TABLES);
+    let own = budget.share(0.5).with_work(tuning::LAW_TABLES);
     let samples: Vec<Sample> = sides.iter().map_while(|&side| Sample::take(game, level, side, &own).ok()).collect();
     let [.., small, large] = &samples[..] else { return None };
     let holds = |law: Arc<Law>| holds(game, &law, large, budget).then_some(law);
@@ -52,6 +52,11 @@ pub fn law(game: &Game, is_function: bool, any_formula: bool, budget: &Budget) -
         short.filter_map(|guess| Law::new(game, guess.form.expr.clone())).find_map(holds)
     };
     Some((closed().or_else(fitted).or_else(|| by_rule.and_then(holds))?, large.reach()?))
+}
+
+/// The law that the rules suggest without any table.
+pub fn law_of_rules(game: &Game, is_function: bool) -> Option<Arc<Law>> {
+    Law::new(game, claim_of((!is_function).then_some(0), recurrences::of_limit(game, is_function)?))
 }
 
 fn holds(game: &Game, law: &Law, sample: &Sample, budget: &Budget) -> bool {

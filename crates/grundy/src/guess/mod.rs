@@ -38,5 +38,5 @@ mod valuations;
 pub use examples::{Examples, View};
 pub use graphs::{graphs, planes_through};
 pub use guesser::{Guess, Guesser};
-pub use laws::{Tested, law};
+pub use laws::{Tested, law, law_of_rules};
 pub use numerations::{numerations, sloped_numerations};

@@ -47,6 +47,8 @@ pub struct Study {
     founded: Vec<Arc<WellFounded>>,
     /// What was guessed for the outcomes and for the values, once that has been tried.
     laws: [Option<Option<Tested>>; 2],
+    /// The work with which no law of either was proved.
+    lawless: [u64; 2],
     /// Searches that failed, with the work that they were allowed.
     failures: Vec<(Request, u64, Setback)>,
 }
@@ -54,8 +56,8 @@ pub struct Study {
 impl Study {
     pub fn new(game: &Arc<Game>, budget: &Budget) -> Self {
         let searcher = Searcher::new(game, budget);
-        let (theorems, founded, laws, failures) = Default::default();
-        Study { game: game.clone(), searcher, numeration: None, theorems, founded, laws, failures }
+        let (theorems, founded, laws, lawless, failures) = Default::default();
+        Study { game: game.clone(), searcher, numeration: None, theorems, founded, laws, lawless, failures }
     }
 
     /// A study that keeps to the game's numeration, if it was given one.
@@ -164,6 +166,19 @@ impl Study {
             (None, Some(other)) => Some(other),
             (found, _) => found.or_else(guessed).map(|theorem| self.keep(theorem)),
         }
+    }
+
+    /// Likewise for a caller who has no claim, and may ask again: a failure is remembered.
+    pub fn any_law(&mut self, is_function: bool, budget: &Budget) -> Option<Arc<Theorem>> {
+        let (work, slot) = (budget.work_left().unwrap_or(u64::MAX), usize::from(is_function));
+        let is_plain = self.game.irregularity().is_none() && !self.game.splits() && !self.game.is_retrograde();
+        (is_plain && self.numeration.is_none() && work > self.lawless[slot]).then_some(())?;
+        let goal = if is_function { Goal::Grundy } else { Goal::Outcomes };
+        let known = self.theorems.iter().find(|own| own.settles(goal) && own.law().is_some()).cloned();
+        let found =
+            known.or_else(|| self.proved_law(is_function, guess::law_of_rules(&self.game, is_function), budget));
+        self.lawless[slot] = if found.is_none() { work } else { 0 };
+        found
     }
 
     /// What would follow if the guessed law were true. It is not kept among the theorems.

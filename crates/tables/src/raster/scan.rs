@@ -11,6 +11,7 @@ use crate::grid::Cell;
 #[derive(Clone, Copy)]
 pub struct Scanner {
     avx2: bool,
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     avx512: bool,
 }
 

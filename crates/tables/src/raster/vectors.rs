@@ -46,6 +46,7 @@ pub struct Reached<'a, C> {
     /// How far back each offset leads.
     pub distances: &'a [usize],
     /// No value is greater.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub greatest: u32,
 }
 

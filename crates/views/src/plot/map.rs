@@ -180,7 +180,7 @@ pub fn draw(data: &Data) -> Figure {
         (false, _) => (!palette.has_values).then(|| format!("{most_cold} P-positions in a bin (paler: fewer)")),
     };
     key.extend(data.thirds());
-    key.splice(..0, cold.map(|meaning| (COLD, meaning)));
+    key.splice(..0, cold.filter(|_| most_cold > 0).map(|meaning| (COLD, meaning)));
     if data.show != Show::Cold && bins.iter().any(|bin| bin.positions == 0) {
         key.push((WHITE, "no position".to_owned()));
     }

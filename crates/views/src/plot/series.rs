@@ -26,14 +26,15 @@ pub fn draw(data: &Data, budget: &Budget) -> Result<Figure> {
     let (coordinate, measure) = (data.free[0], data.measure());
     let (name, last) = (&data.game.coordinates()[coordinate], data.to[coordinate] - data.from[coordinate]);
     let mut high = u64::from(data.show != Show::Cold);
-    data.each(|_, value| high = high.max(value));
+    let mut has_cold = false;
+    data.each(|_, value| (high, has_cold) = (high.max(value), has_cold || data.is_cold(value)));
     let area = Area::new(0, 0, WIDTH, (high.min(9) as i32 * 60 + 60).max(if high > 0 { 150 } else { 36 }));
     let (across, up) = (|value| spread(value, last, WIDTH), |value| spread(value, high, area.height));
 
     let mut sheet = Sheet::default();
     let mut key = vec![(COLD, "P-position: the player to move loses".to_owned())];
     key.extend((data.show != Show::Cold).then(|| (blue(0.7), "N-position".to_owned())));
-    key.retain(|_| !data.is_longest);
+    key.retain(|(colour, _)| !data.is_longest && (has_cold || *colour != COLD));
     key.extend(data.thirds());
     let mut notes = Vec::new();
     if data.show == Show::Values(Kind::Grundy)

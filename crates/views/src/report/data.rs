@@ -18,6 +18,7 @@ pub fn embedded(dossier: &Dossier) -> String {
     let rules = game.rules.iter().map(|rule| {
         json!({
             "label": rule.label,
+            "text": Vec::from_iter(rule.span.of(&game.source).split_whitespace()).join(" "),
             "loops": rule.loops.iter().map(binder).collect::<Value>(),
             "guard": cond(&rule.guard),
             "parts": rule.parts.iter().map(|part| terms(part)).collect::<Value>(),
@@ -139,5 +140,5 @@ fn binder(binder: &Binder) -> Value {
         Range::Heaps | Range::Partitions(_) | Range::Members(_) => unreachable!("a report refuses lists"),
         Range::Naturals => unreachable!("only claims have variables without a range"),
     };
-    json!({"slots": binder.slots, "range": range})
+    json!({"slots": binder.slots, "names": binder.names, "range": range})
 }

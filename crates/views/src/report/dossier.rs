@@ -19,4 +19,6 @@ pub struct Dossier<'a> {
     pub figure: Option<Figure>,
     /// The position that the game against the computer starts from, as it would be typed.
     pub opening: String,
+    /// Likewise a position of a hundred digits, if the game has one.
+    pub huge: Option<String>,
 }

@@ -1,17 +1,25 @@
 //! One HTML file about a game, which works offline: rules, theorem, claims, a map, and an opponent.
 
+#[doc(hidden)]
+pub mod cards;
 mod data;
 mod diagram;
 mod dossier;
+mod opening;
+mod recheck;
 mod rules;
+mod script;
 mod sections;
+
+#[doc(hidden)]
+pub use {crate::extras::proved_period, opening::opening, recheck::stem, rules::introduction};
 
 use std::time::Duration;
 
-use grundy::{Budget, Game, Goal, Kind, Outcome, Playbook, ProveOptions, Result, SolveOptions};
+use grundy::{Budget, Game, Goal, Kind, Playbook, ProveOptions, Result, Verdict};
 use grundy_rules::ir::Node;
 
-use crate::extras::{optional, proved_period};
+use crate::extras::optional;
 use crate::plot::{PlotOptions, Show, plot};
 use dossier::Dossier;
 
@@ -55,7 +63,7 @@ pub fn report(game: &Game, options: &ReportOptions, budget: &Budget) -> Result<S
         ..PlotOptions::default()
     });
     let figure = picture.map(|options| optional(plot(game, &options, &part(0.05)))).transpose()?.flatten();
-    let opening = optional(opening(game, &part(0.03)))?.flatten().unwrap_or_default();
+    let opening = opening(game, &part(0.03))?.unwrap_or_default();
 
     let claims = game.claims();
     let mut wanted = ProveOptions::default();
@@ -70,32 +78,16 @@ pub fn report(game: &Game, options: &ReportOptions, budget: &Budget) -> Result<S
         let time = budget.remaining().unwrap_or_default() / (claims.len() - index) as u32;
         findings.push(checker.check(claim, None, &budget.with_time(time))?);
     }
-    Ok(sections::page(&Dossier { game, proof, playbook, period, findings, chart, lengths, figure, opening }))
+    for erratum in game.errata() {
+        // With other params, it may be no error.
+        let finding = checker.check(&erratum, None, &budget.share(0.05))?;
+        findings.extend((finding.verdict == Verdict::Refuted).then_some(finding));
+    }
+    let huge = opening::huge(game, &budget.share(0.01));
+    Ok(sections::page(&Dossier { huge, game, proof, playbook, period, findings, chart, lengths, figure, opening }))
 }
 
 fn entries(book: &Playbook) -> usize {
     let relations = book.rules.iter().flat_map(|(own, wins)| [&own.legal, wins]).chain([&*book.answer]);
     relations.map(|relation| relation.diagram().0.len()).sum()
-}
-
-/// A small position that the first player can win, and not at once: of those, the one whose game lasts longest.
-fn opening(game: &Game, budget: &Budget) -> Result<Option<String>> {
-    if game.rules().start_arity() == Some(1) && game.rules().endings.is_plain() {
-        let mut solver = game.solver();
-        for text in (20..30).map(|heap: u8| heap.to_string()) {
-            let Ok(position) = game.position(&text, budget) else { continue };
-            if solver.solve(&position, &SolveOptions::default(), budget)?.outcome == Outcome::N {
-                return Ok(Some(text));
-            }
-        }
-    }
-    let dimension = game.coordinates().len();
-    let side = if game.rules().splits() { [0, 12, 4] } else { [0, 30, 11] }.get(dimension).copied();
-    let (to, mut best) = ([side.unwrap_or(20 / dimension as u64)], None);
-    let outcomes = game.table(&to, Kind::Outcome, budget)?;
-    game.table(&to, Kind::Remoteness, budget)?.each(|tuple, length| {
-        let wins = outcomes.get(tuple) == Some(1);
-        best = best.take().max(Some((wins && length > 0, length, tuple.to_vec())));
-    });
-    Ok(best.map(|(_, _, tuple)| tuple.iter().map(u64::to_string).collect::<Vec<_>>().join(", ")))
 }

@@ -4,15 +4,15 @@ use grundy::Game;
 use grundy_rules::ast::{self, Expr, MoveRule};
 use grundy_rules::syntax;
 
-use crate::markup::escape;
+use crate::markup::{escape, prose};
 use crate::mathml;
 use crate::source::{self, list, tuple};
 
 /// The comment that the file starts with, as paragraphs.
 pub fn introduction(game: &Game) -> String {
-    let (prose, sources) = source::header(game);
+    let (words, sources) = source::header(game);
     let sources = sources.iter().map(|line| format!("<p class=\"note\">{}</p>", escape(line)));
-    (!prose.is_empty()).then(|| format!("<p>{}</p>", escape(&prose))).into_iter().chain(sources).collect()
+    (!words.is_empty()).then(|| format!("<p>{}</p>", prose(&words))).into_iter().chain(sources).collect()
 }
 
 struct Writer<'a>(&'a Game);
@@ -49,7 +49,7 @@ impl Writer<'_> {
     }
 }
 
-/// Positions, moves, the end of play and the definitions that they use.
+/// Positions, moves, the end of play and the definitions that they use. The game must be one that a page can play.
 pub fn rules(game: &Game) -> String {
     let Ok(file) = syntax::file(game.source()) else { return String::new() };
     let (Some(positions), writer) = (&file.positions, Writer(game)) else { return String::new() };

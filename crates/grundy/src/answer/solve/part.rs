@@ -37,6 +37,8 @@ enum Turn {
     /// A search that stops at the first winning move even if play is not known to end.
     Hasty,
     Theorem,
+    /// A law alone, whose proof a search for any theorem may have had too little work left for.
+    Law,
 }
 
 pub fn is_small(position: &[Int]) -> bool {
@@ -65,6 +67,21 @@ pub fn value(
     method: Option<Method>,
     budget: &Budget,
 ) -> Result<Value> {
+    let mut found = by_turns(study, position, need, method, budget)?;
+    if need == Need::Both && found.grundy.is_none() && found.theorem.is_some() && !study.game.misere {
+        let law = study.any_law(true, &budget.share(0.1).with_work(tuning::FIRST_PROOF));
+        found.grundy = law.and_then(|law| law.value(position, &budget.share(0.3)).ok()?);
+    }
+    Ok(found)
+}
+
+fn by_turns(
+    study: &mut Study,
+    position: &Position,
+    need: Need,
+    method: Option<Method>,
+    budget: &Budget,
+) -> Result<Value> {
     if let Some(value) = by_sequence(study, position, method, budget)? {
         return Ok(value);
     }
@@ -85,6 +102,7 @@ pub fn value(
         None if is_searched => vec![(search, Some((0.2, 2))), (theorem, Some((0.25, 5))), (hasty, None)],
         None => vec![
             (theorem, Some((0.1, 1))),
+            (Turn::Law, Some((0.2, 3))),
             (search, Some((0.1, 1))),
             (hasty, Some((0.1, 1))),
             (theorem, Some((0.5, 1 << 20))),
@@ -103,6 +121,10 @@ pub fn value(
         study.searcher.hasten(turn == hasty);
         let attempt = match turn {
             Turn::Theorem => by_theorem(study, position, goal, &own),
+            Turn::Law => match study.any_law(goal == Goal::Grundy || !study.game.misere, &own) {
+                Some(law) => read_off(study, law, position, budget),
+                None => continue,
+            },
             _ if is_hopeless => continue,
             _ => by_search(study, position, need, &own),
         };

@@ -1,6 +1,7 @@
-//! Why a game in progress stands as it does.
+//! A game in progress, in words: hints, reasons and the result.
 
-use grundy::{Budget, Game, Match, Outcome, Position, Proof, Result, Solution, SolveOptions};
+use grundy::{Advice, Budget, Game, Match, Outcome, Position, Proof, Result, Solution, SolveOptions};
+use grundy_rules::Ending;
 
 use crate::solution::winning_move;
 use crate::strategy;
@@ -8,6 +9,38 @@ use crate::words::sum;
 
 /// So many moves are shown with their answers.
 const REPLIES: usize = 3;
+
+/// Where there is no move: why play has stopped, the result in words, and the winner, `you`, `computer` or `neither`.
+pub fn ending(game: &Game, position: &[Position], is_yours: bool, budget: &Budget) -> Result<[&'static str; 3]> {
+    let goal = position.first().map(|only| game.rules().goal(only, budget)).transpose()?.flatten();
+    let why = match (goal, is_yours) {
+        (Some(_), _) => "A goal has stopped play.",
+        (None, true) => "You have no move.",
+        (None, false) => "The computer has no move.",
+    };
+    Ok(match goal.unwrap_or(game.rules().stuck()) {
+        Ending::Draw => [why, "It is a draw.", "neither"],
+        ending if is_yours == (ending == Ending::Win) => [why, "You win.", "you"],
+        _ => [why, "The computer wins.", "computer"],
+    })
+}
+
+/// The advice, for the player to move.
+pub fn hint(game: &Game, position: &[Position], advice: &Advice) -> String {
+    let best = advice.best.as_ref().map(|found| winning_move(game, position, found)).unwrap_or_default();
+    match advice.outcome {
+        Some(Outcome::N) => format!("You can win: {best}."),
+        Some(Outcome::P) => format!("Every move loses against best play. To stall, {best}."),
+        None if advice.is_drawn => format!("Neither of you can force a win. To keep the draw, {best}."),
+        None => "This position was not solved in time.".to_owned(),
+    }
+}
+
+/// What is said before the computer follows this advice, if it is not sure.
+pub fn doubt(advice: &Advice) -> Option<&'static str> {
+    (advice.outcome.is_none() && !advice.is_drawn)
+        .then_some("The computer could not solve this position in time, so its move may be a mistake.")
+}
 
 /// The reasons, for the player to move. `proof` is of the outcomes, if one is at hand.
 pub fn why(game: &Game, play: &mut Match, proof: Option<&Proof>, budget: &Budget) -> Result<String> {
