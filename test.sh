@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Sets up and runs the tests: ./test.sh [setup] [rust] [python] [browser] [lean].
+# Sets up and runs the tests: ./test.sh [setup] [rust] [python] [browser] [playground] [lean].
 # With no arguments it runs them all, but `lean` only if Lean 4 is on the PATH.
-# It needs Rust and Python 3.11 or later. Other programs come from apt-get if missing, and Python packages go in .venv.
+# It needs Rust, Python 3.11 and Node.js 20, or later ones. Other programs come from apt-get if missing, and Python packages go in .venv.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
@@ -48,7 +48,7 @@ build() {
 }
 
 if [ $# = 0 ]; then
-    set -- rust python browser
+    set -- rust python browser playground
     if command -v lean >/dev/null; then
         set -- "$@" lean
     else
@@ -56,13 +56,13 @@ if [ $# = 0 ]; then
     fi
 fi
 for part in "$@"; do
-    [[ $part =~ ^(setup|rust|python|browser|lean)$ ]] ||
-        fail "unknown part '$part'; choose from setup, rust, python, browser and lean"
+    [[ $part =~ ^(setup|rust|python|browser|playground|lean)$ ]] ||
+        fail "unknown part '$part'; choose from setup, rust, python, browser, playground and lean"
     [ "$part" != lean ] || command -v lean >/dev/null || fail "install Lean 4 as docs/lean.md says, and run this again"
 done
 command -v cargo >/dev/null || fail "install Rust, and run this again"
 provide cc:gcc chromium:chromium z3:z3 dot:graphviz pdftotext:poppler-utils pdflatex:texlive-latex-base \
-    tikz.sty:texlive-pictures
+    tikz.sty:texlive-pictures firefox:firefox-esr npm:npm
 environment
 
 failed=()
@@ -71,6 +71,7 @@ for part in "$@"; do
     build
     case $part in
     rust) cargo test "${workspace[@]}" --no-fail-fast || failed+=("$part") ;;
+    playground) playground/build.sh && node --test --test-concurrency=2 playground/tests/*.test.js || failed+=("$part") ;;
     lean) cargo test "${workspace[@]}" --test lean -- --ignored || failed+=("$part") ;;
     *) .venv/bin/python -m pytest "tests/$part" || failed+=("$part") ;;
     esac

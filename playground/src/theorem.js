@@ -35,6 +35,7 @@ export class TheoremPanel extends Panel {
     const start = performance.now();
     const { html, verdict, is_checked, is_limited } = await this.job.ask(this.setup, "prove", {});
     showMarkup(this.#cards, html);
+    this.#cards.dataset.verdict = verdict;
     const time = `${((performance.now() - start) / 1000).toFixed(2)} s`;
     const checker = `The separate checker ${is_checked ? "has verified the proof" : "could not verify the proof within the limits"}.`;
     const advice = is_limited ? "Larger limits, below the rules, let the search go on." : "No larger limit would help.";

@@ -65,3 +65,10 @@ def begin(page: Page, position: str, *, second: bool = False) -> Sum:
     page.set_checked("#second", second)
     page.press("#opening", "Enter")
     return shown(page, "#position")[0]
+
+
+def assert_fits(page: Page) -> None:
+    """Fails unless, once the page has answered its width, no formula is clipped and nothing overflows."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    clipped = "all => all.filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"
+    assert page.locator("html, .formula, .rules, .card").evaluate_all(clipped) == []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from grundy import load
-from pages import Opener, begin, grundy, is_legal, legal_moves, read, show, shown, winning_moves
+from pages import Opener, assert_fits, begin, grundy, is_legal, legal_moves, read, show, shown, winning_moves
 from playwright.sync_api import expect
 
 TWIN = "games/founding/twin-two.game"
@@ -44,7 +44,7 @@ def test_the_map_and_a_whole_game_agree_with_the_library(open_report: Opener, ga
 def test_hints_win_and_mistakes_lose_nothing(open_report: Opener) -> None:
     page = open_report(FIBONACCI)
     assert begin(page, "20") == ((20, 19),)
-    for typed, reason in [("20", "No rule allows"), ("25", "only 20"), ("x", "not a whole number")]:
+    for typed, reason in [("20", "needs k in 1..19 here, not 20"), ("25", "only 20"), ("x", "not a whole number")]:
         page.fill("[name=take-n]", typed)
         page.keyboard.press("Enter")
         expect(page.locator("#status")).to_contain_text(reason)
@@ -97,7 +97,7 @@ def test_keyboard_and_phone(open_report: Opener) -> None:
     page = open_report(TWIN)
     expect(page.locator("#claims .refuted").first).to_contain_text("The least counterexample is a = 4, b = 4")
     page.set_viewport_size({"width": 360, "height": 700})
-    expect(page.locator("#map tr").first.locator("td")).to_have_count(11)
+    expect(page.locator("#map tr").first.locator("td")).to_have_count(24)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.locator('#map [tabindex="0"]').focus()
     page.keyboard.press("Enter")
@@ -107,12 +107,13 @@ def test_keyboard_and_phone(open_report: Opener) -> None:
     assert shown(page, "#detail strong") == [((x + 1, y + 1),)]
 
 
-def test_a_formula_with_cases_fits_a_phone(open_report: Opener) -> None:
-    page = open_report("chocolate", "--grundy")
+@pytest.mark.parametrize("arguments", [["chocolate", "--grundy"], [STRIP], ["0.77"], ["wythoff"], [TWIN]], ids=str)
+def test_a_report_fits_a_phone(open_report: Opener, arguments: list[str]) -> None:
+    page = open_report(*arguments)
     page.set_viewport_size({"width": 360, "height": 700})
-    expect(page.locator("#theorem mtable")).to_have_count(1)
-    for selector in ("#theorem .formula", "#commands"):
-        assert page.locator(selector).evaluate("box => box.scrollWidth <= box.clientWidth")
+    assert page.locator("figure text").evaluate_all("all => all.every(own => own.getBoundingClientRect().height > 8)")
+    assert page.locator("#commands").evaluate("box => box.scrollWidth <= box.clientWidth")
+    assert_fits(page)
 
 
 def test_a_definition_stands_where_it_is_used(open_report: Opener, tmp_path: Path) -> None:

@@ -29,3 +29,20 @@ def test_long_work_shows_progress(arguments):
         process.terminate()
         assert process.communicate()[0] == b"" and process.returncode == 130
     os.close(screen)
+
+
+def test_play_recalls_an_earlier_line():
+    screen, terminal = pty.openpty()
+    words, environment = [*COMMAND, "play", "nim", "9", "9"], os.environ | {"TERM": "xterm"}
+    ends = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    with subprocess.Popen(words, cwd=ROOT, env=environment, start_new_session=True, **ends) as process:
+        os.close(terminal)
+        # The second line is the up arrow, with its last digit replaced.
+        for prompt, keys in [(b"(9)> ", b"2 from 9\r"), (b"(7)> ", b"\x1b[A\x7f7\r"), (b"(5)> ", b"quit\r")]:
+            shown = b""
+            while prompt not in shown:
+                shown += os.read(screen, 4096)
+                assert b"error" not in shown
+            os.write(screen, keys)
+        assert process.wait() == 0
+    os.close(screen)

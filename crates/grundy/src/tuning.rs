@@ -74,7 +74,7 @@ pub const GEOMETRIC_RUNS: [usize; 2] = [4, 200];
 pub const PERIODIC_ROWS: usize = 700;
 pub const PERIODIC_FORMULA: usize = 200_000;
 /// The work for the tables that laws are fitted to and tested on, and for a proof of one.
-pub const LAW_TABLES: u64 = 400 * MS;
+pub const LAW_TABLES: u64 = 500 * MS;
 pub const LAW_PROOF: u64 = 3000 * MS;
 /// The largest modulus of a recurrence, whose cube the fit costs, and its most cases.
 pub const RECURRENCE_MODULUS: i64 = 64;

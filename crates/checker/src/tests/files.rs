@@ -12,7 +12,7 @@ macro_rules! fixtures {
     ($($name:literal),*) => { [$(include_str!(concat!("../../tests/fixtures/", $name, ".cert"))),*] };
 }
 
-const FIXTURES: [&str; 15] = fixtures![
+const FIXTURES: [&str; 17] = fixtures![
     "wythoff",
     "chocolate",
     "twin-two",
@@ -27,7 +27,9 @@ const FIXTURES: [&str; 15] = fixtures![
     "lists",
     "fraction",
     "draws",
-    "quotient"
+    "quotient",
+    "recurrence",
+    "powers"
 ];
 
 #[test]
@@ -218,6 +220,9 @@ fn a_corrupted_certificate_is_rejected_or_still_true() {
         "->",
         "state ",
         "rank ",
+        "recurrence ",
+        "span ",
+        "before ",
         "region",
         "| move",
         "| position",

@@ -62,12 +62,10 @@ impl Solve {
             let parts: Vec<(usize, Position)> = own.chain(extra.iter().cloned()).collect();
             let found = solver.solve_sum(&parts, &options, budget)?;
             let of_parts: Vec<&Game> = parts.iter().map(|(game, _)| games[*game]).collect();
+            let is_by_law = found.guess.is_some() || !found.exhaustive && solver.has_recurrence();
             let case = || {
                 let [position] = &found.position[..] else { return None };
-                found
-                    .winning_moves
-                    .first()
-                    .filter(|_| options.method != Some(Method::Search) && found.guess.is_none())?;
+                found.winning_moves.first().filter(|_| options.method != Some(Method::Search) && !is_by_law)?;
                 strategy::hint(of_parts[0], &strategy::at_a_glance(of_parts[0], budget)?, position, budget)
             };
             let words = || match place {

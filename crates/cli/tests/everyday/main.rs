@@ -1,6 +1,7 @@
 //! The command as people use it: on their files, at their sizes, and with their slips.
 
 mod endings;
+mod exploring;
 mod formats;
 mod inputs;
 mod limits;

@@ -181,3 +181,31 @@ fn rows(game: &Game, budget: &Budget) -> Vec<Conjecture> {
     };
     (0..ROWS).filter_map(of_row).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn figures(name: &str, goal: Goal, kind: &str, figure: &str) -> Vec<f64> {
+        let game = crate::Game::open(name, &Default::default()).unwrap();
+        let all = conjectures(game.rules(), goal, &Budget::default().with_work(crate::tuning::CONJECTURES));
+        assert!(all.iter().all(|own| own.tested_to >= 4 * own.fitted_to));
+        let wanted = all.iter().filter(|own| own.kind == kind).flat_map(|own| &own.figures);
+        wanted.filter(|own| own.0 == figure).map(|own| own.1).collect()
+    }
+
+    /// Larsson and Wästlund prove these slopes.
+    #[test]
+    fn maharaja_nim_has_the_slopes_of_wythoffs_game() {
+        let (slopes, phi) = (figures("maharaja", Goal::Outcomes, "slope", "slope"), (1.0 + 5f64.sqrt()) / 2.0);
+        assert!(slopes.len() == 2 && (slopes[0] - 1.0 / phi).abs() < 1e-12 && (slopes[1] - phi).abs() < 1e-12);
+        assert!(figures("maharaja", Goal::Outcomes, "slope", "deviation").iter().all(|own| (1.0..6.0).contains(own)));
+    }
+
+    #[test]
+    fn the_rows_of_wythoffs_game_have_additive_periods() {
+        let periods = [1.0, 3.0, 3.0, 6.0, 12.0, 24.0, 12.0, 24.0, 24.0, 24.0];
+        assert_eq!(figures("wythoff", Goal::Grundy, "row", "period"), periods);
+        assert_eq!(figures("wythoff", Goal::Grundy, "row", "saltus"), periods);
+    }
+}

@@ -33,6 +33,7 @@ pub struct Factored {
 }
 
 /// The factors of the numbers up to a bound.
+#[derive(Debug)]
 pub struct Sieve {
     primes: Vec<u32>,
     /// For each number from 2, the index of its least prime.
@@ -55,6 +56,10 @@ impl Sieve {
             }
         }
         Ok(Sieve { primes, least })
+    }
+
+    pub fn covers(&self, number: u32) -> bool {
+        (number as usize) < self.least.len()
     }
 
     /// The rank of each prime factor, from 1, with its exponent.

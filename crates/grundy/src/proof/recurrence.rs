@@ -68,3 +68,55 @@ fn spans(game: &Game, law: &Law) -> Vec<Expr> {
     spans.extend(largest_take(game).and_then(raised).filter(|own| !spans.contains(own)));
     if law.recurrence.is_function { spans } else { Vec::new() }
 }
+
+#[cfg(test)]
+mod tests {
+    use grundy_rules::eval::Evaluator;
+    use grundy_rules::reference::Reference;
+    use grundy_rules::syntax;
+
+    use super::*;
+
+    /// Nearly right recurrences are the likeliest to slip through an obligation that is too weak.
+    #[test]
+    fn no_false_recurrence_is_proved() {
+        let mut verdicts = Vec::new();
+        for seed in 0..200u64 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let (modulus, mut more) = (2 + seed % 3, || [0, 0, 0, 0, 0, 0, 1, -1][rng.usize(..8)]);
+            let (limit, below) =
+                (format!("(n + {}) // {modulus}", more()), format!("n - n // {modulus} - 1 + {}", more()));
+            let (moves, claim) = match seed % 4 {
+                0 => (
+                    format!("n - {limit}..n - 1"),
+                    format!("P iff n <= {} or n % {modulus} != 0 and P({below})", more()),
+                ),
+                1 => (
+                    format!("0..{limit} if m < n"),
+                    format!("G == if n <= {} then 0 else G(n // {modulus} + {}) + 1", more(), more()),
+                ),
+                _ => (
+                    format!("n - {limit}..n - 1"),
+                    format!(
+                        "G == if (n + {}) % {modulus} == 0 then n // {modulus} + {} else G({below})",
+                        more(),
+                        more()
+                    ),
+                ),
+            };
+            let rules =
+                format!("position n\n{}move (m) for m in {moves}", if more() < 0 { "play misere\n" } else { "" });
+            let (game, budget) = (Game::load("test", &rules, &Default::default()).unwrap(), Budget::default());
+            let Some(law) = Law::new(&game, syntax::formula(&claim).unwrap()) else { continue };
+            let is_proved = prove(&game, &law, &budget.with_work(500_000_000)).is_some();
+            let mut reference = Reference::new(&game, &budget);
+            let holds = |heap: u64| {
+                Evaluator::with_oracle(&[heap.into()], &budget, &mut reference).holds(&law.recurrence.claim).unwrap()
+            };
+            assert!(!is_proved || (0..200).all(holds), "{claim}\n{rules}");
+            verdicts.push(is_proved);
+        }
+        let proved = verdicts.iter().filter(|&&own| own).count();
+        assert!((30..verdicts.len() - 30).contains(&proved), "{proved} of {}", verdicts.len());
+    }
+}

@@ -87,7 +87,10 @@ pub fn last_below(game: &Game, law: &Law, value: &Int, end: &Int, budget: &Budge
     let climb = |mut heap: Int| {
         let mut stride = Int::ONE;
         'climbing: loop {
-            for next in [&heap + &stride, &heap + &stride + Int::ONE].into_iter().filter(|next| *next <= last) {
+            // The stride mostly stays, or grows as the heap does.
+            let growth = (&stride * &stride).div_mod(&(&heap - &stride)).map_or(Int::ZERO, |own| own.0.abs());
+            let likely = [0, 1, -1, 2, -2, 3].map(|more| &heap + &stride + growth.clone() + more.into());
+            for next in likely.into_iter().filter(|next| heap < *next && *next <= last) {
                 if let (case, Some(below)) = law.step(std::slice::from_ref(&next), budget)?
                     && below[0] == heap
                 {

@@ -1,6 +1,6 @@
 //! Evidence for a law. It is also what answers from a law that is only assumed, which is never kept as a theorem.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use grundy_automata::Numeration;
 use grundy_checker::recurrence::Leaf;
@@ -14,6 +14,7 @@ use super::chains::{last_below, least_with};
 use super::evidence::{ProofEvidence, keep_largest};
 use super::statement::Theorem;
 use super::strategy::Strategies;
+use crate::formula::factors::Sieve;
 use crate::formula::{self, Law, Meaning};
 use crate::goal::Goal;
 use crate::logic::{Automata, Mode, Translator, coordinates, limited};
@@ -21,6 +22,8 @@ use crate::proof::recurrence;
 
 /// So many values are tried at each end of a loop.
 const WINDOW: u64 = 64;
+/// Heaps up to this are factored by a sieve.
+const SIEVED: u64 = 1 << 26;
 
 #[derive(Debug)]
 pub struct Lawful {
@@ -29,6 +32,8 @@ pub struct Lawful {
     /// Unless it is only assumed.
     proof: Option<String>,
     strategies: Strategies,
+    /// For a function of the prime factors.
+    sieve: Mutex<Option<Sieve>>,
 }
 
 impl Lawful {
@@ -48,8 +53,26 @@ impl Lawful {
             game,
             None,
             Vec::new(),
-            Lawful { game: game.clone(), law: law.clone(), proof, strategies: Strategies::default() },
+            Lawful {
+                game: game.clone(),
+                law: law.clone(),
+                proof,
+                strategies: Strategies::default(),
+                sieve: Mutex::default(),
+            },
         )
+    }
+
+    /// What the law gives.
+    fn of(&self, position: &[Int], budget: &Budget) -> Result<Int> {
+        let heap = position[0].to_u64().filter(|heap| (1..=SIEVED).contains(heap));
+        let Some((factored, heap)) = self.law.factored.as_ref().zip(heap) else {
+            return self.law.value(position, budget);
+        };
+        let mut sieve = self.sieve.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = sieve.take().filter(|own| own.covers(heap as u32));
+        let own = sieve.insert(known.map_or_else(|| Sieve::new(heap.next_power_of_two() as u32, budget), Ok)?);
+        Ok(factored.of(heap as u32, own).into())
     }
 
     /// If it is proved by those: 2 to the power of the value.
@@ -86,8 +109,7 @@ impl Lawful {
         if !rises {
             return last_below(&self.game, &self.law, aim, heap, budget);
         }
-        let first =
-            |least: &Int| least_with(heap, |own| Ok(self.law.value(std::slice::from_ref(own), budget)? >= *least));
+        let first = |least: &Int| least_with(heap, |own| Ok(self.of(std::slice::from_ref(own), budget)? >= *least));
         Ok(vec![first(aim)?, first(&(aim + &Int::ONE))? - Int::ONE])
     }
 }
@@ -98,7 +120,7 @@ impl ProofEvidence for Lawful {
     }
 
     fn value(&self, position: &[Int], budget: &Budget) -> Result<Option<Int>> {
-        Ok(Some(self.law.value(position, budget)?).filter(|value| self.law.recurrence.is_function || value.is_zero()))
+        Ok(Some(self.of(position, budget)?).filter(|value| self.law.recurrence.is_function || value.is_zero()))
     }
 
     fn moves(&self, position: &[Int], aim: Option<&Int>, most: usize, budget: &Budget) -> Result<Vec<Move>> {
@@ -110,7 +132,7 @@ impl ProofEvidence for Lawful {
         }
         let value = |parts: &[Vec<Int>]| match parts {
             [] => Ok(u32::from(game.misere).into()),
-            _ => parts.iter().try_fold(Int::ZERO, |sum, part| self.law.value(part, budget).map(|own| &sum ^ &own)),
+            _ => parts.iter().try_fold(Int::ZERO, |sum, part| self.of(part, budget).map(|own| &sum ^ &own)),
         };
         // Each value of a recurrence takes many steps, and its moves are found by other means.
         let window = if self.law.recurrence.recurs() { 2 } else { WINDOW };
@@ -130,14 +152,14 @@ impl ProofEvidence for Lawful {
                 moves.extend(found.flatten().filter(|own| value(&own.parts).is_ok_and(|own| own == *aim)));
             }
         }
-        if moves.is_empty() && longest > 2 * window && *aim < self.law.value(position, budget)? {
+        if moves.is_empty() && longest > 2 * window && *aim < self.of(position, budget)? {
             Lister::new(game, true, budget).each(position, u64::MAX, &mut |found| {
                 let found = found.to_move(position.len());
                 moves.extend((value(&found.parts)? == *aim).then_some(found));
                 Ok(moves.is_empty())
             })?;
         }
-        if moves.is_empty() && !game.misere && *aim < self.law.value(position, budget)? {
+        if moves.is_empty() && !game.misere && *aim < self.of(position, budget)? {
             return Err(Error::reach(format!(
                 "the guess `{}` is wrong: no move reaches the value {aim}",
                 self.law.expr

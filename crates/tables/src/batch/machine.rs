@@ -319,6 +319,8 @@ impl Machine {
     fn lanewise(&mut self, op: Binary, a: Shape, b: Shape, live: u64, at: usize) {
         self.hold(a, at);
         self.hold(b, at + 1);
+        // Euclid's algorithm takes as long as dozens of other operators.
+        self.work += if op == Binary::Gcd { 20 * live.count_ones() as usize } else { 0 };
         let (left, right) = self.registers.split_at_mut(at + 1);
         let (xs, ys) = (&mut left[at][..self.len], &right[0][..self.len]);
         let shift = if let Shape::Ramp(b @ 1.., 0) = b { (b.count_ones() == 1).then(|| b.ilog2()) } else { None };

@@ -88,10 +88,20 @@ fn scale(font: &FontRef, size: i32) -> PxScale {
     PxScale::from(size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(2048.0))
 }
 
+/// In the font's units.
+struct Widths {
+    em: u16,
+    missing: u16,
+    /// Sorted.
+    of: &'static [(char, u16)],
+}
+
+static WIDTHS: Widths = include!(concat!(env!("OUT_DIR"), "/widths.rs"));
+
 pub fn text_width(text: &str, size: i32) -> i32 {
-    let font = font();
-    let scaled = font.as_scaled(scale(&font, size));
-    text.chars().map(|c| scaled.h_advance(font.glyph_id(c))).sum::<f32>().ceil() as i32
+    let width =
+        |own: char| WIDTHS.of.binary_search_by_key(&own, |entry| entry.0).map_or(WIDTHS.missing, |at| WIDTHS.of[at].1);
+    (text.chars().map(|own| f64::from(width(own))).sum::<f64>() * f64::from(size) / f64::from(WIDTHS.em)).ceil() as i32
 }
 
 pub fn baseline(y: i32, size: i32) -> i32 {

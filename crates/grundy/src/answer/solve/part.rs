@@ -11,7 +11,7 @@ use crate::formula::{Meaning, Region};
 use crate::search::{Request, Study};
 use crate::table::Searcher;
 use crate::theorem::Theorem;
-use crate::{Goal, tuning};
+use crate::{Goal, guess, tuning};
 
 /// A part's value, as far as it was needed.
 pub struct Value {
@@ -94,27 +94,34 @@ fn by_turns(
     } else if method != Some(Method::Theorem) && study.searcher.known(kind, position).is_some() {
         return by_search(study, position, need, budget);
     }
-    // The methods take turns. Each has a share of the work, at most so many first tries, or else all that is left.
-    let (search, hasty, theorem) = (Turn::Search, Turn::Hasty, Turn::Theorem);
-    let turns = match method {
+    // The methods take turns. Each has a share of the work, but at most so much, or else all that is left.
+    let (search, hasty, theorem, first) = (Turn::Search, Turn::Hasty, Turn::Theorem, tuning::FIRST_PROOF);
+    let law = (Turn::Law, Some((0.2, tuning::LAW_PROOF)));
+    let mut turns = match method {
         Some(Method::Theorem) => vec![(theorem, None)],
-        Some(_) => vec![(search, Some((0.2, 2))), (hasty, None)],
-        None if is_searched => vec![(search, Some((0.2, 2))), (theorem, Some((0.25, 5))), (hasty, None)],
+        Some(_) => vec![(search, Some((0.2, 2 * first))), (hasty, None)],
+        None if is_searched => {
+            vec![(search, Some((0.2, 2 * first))), (theorem, Some((0.25, 5 * first))), (hasty, None)]
+        }
         None => vec![
-            (theorem, Some((0.1, 1))),
-            (Turn::Law, Some((0.2, 3))),
-            (search, Some((0.1, 1))),
-            (hasty, Some((0.1, 1))),
-            (theorem, Some((0.5, 1 << 20))),
+            (theorem, Some((0.1, first))),
+            law,
+            (search, Some((0.1, first))),
+            (hasty, Some((0.1, first))),
+            (theorem, Some((0.5, first << 20))),
             (hasty, None),
         ],
     };
+    // Where the rules themselves suggest a law, automata get only a moment before it.
+    if !is_searched && guess::law_of_rules(&study.game, true).is_some() {
+        turns.splice(..0, [(theorem, Some((0.1, tuning::WARM_UP / 2))), law]);
+    }
     let (mut no_search, mut no_theorem) = (None, None);
     // Looking at every move may be hopeless where stopping at the first that wins is not.
     let mut is_hopeless = false;
     for (turn, portion) in turns {
         let own = match portion.filter(|_| !is_hopeless) {
-            Some((fraction, tries)) => budget.share(fraction).with_work(tries * tuning::FIRST_PROOF),
+            Some((fraction, most)) => budget.share(fraction).with_work(most),
             None if turn == theorem => budget.rest(),
             None => budget.clone(),
         };

@@ -44,6 +44,13 @@ impl<'a> Solver<'a> {
         Solver { games: PhantomData, studies: self.studies, sums: self.sums, heaps: self.heaps }
     }
 
+    /// Whether it has proved a recurrence. Such a theorem has no strategy to show.
+    #[doc(hidden)]
+    pub fn has_recurrence(&self) -> bool {
+        let mut theorems = self.studies.iter().flat_map(Study::theorems);
+        theorems.any(|own| own.law().is_some_and(|law| law.recurrence.recurs()))
+    }
+
     /// Whether it was made for these very games.
     #[doc(hidden)]
     pub fn is_for(&self, games: &[&Game]) -> bool {
