@@ -9,7 +9,13 @@ import { BROWSERS, grundy, launch, link, rulesOf, serve, Tab } from "../playgrou
 const COLD_SECONDS = 3;
 const MOST_RATIO = 3;
 /** Proofs that take long enough to be timed, by automata, by arithmetic, by induction and by tables. */
-const GAMES = ["published/three-times", "published/blocking-wythoff", "published/rat", "problems/shrink-and-copy", "recurrences/at-most-a-kth"];
+const GAMES = [
+  "published/three-times",
+  "published/blocking-wythoff",
+  "published/rat",
+  "problems/shrink-and-copy",
+  "recurrences/at-most-a-kth",
+];
 const RUNS = 2;
 
 /** @param {() => Promise<number>} measure */
@@ -27,7 +33,7 @@ const native = {};
 for (const game of GAMES) {
   native[game] = await best(async () => {
     const start = performance.now();
-    await grundy(["prove", `games/${game}.game`, "--strategy", "--threads", "1"], "release");
+    await grundy(["prove", `games/${game}.game`, "--threads", "1"], "release");
     return (performance.now() - start) / 1000;
   });
   rows[game].push(`${native[game].toFixed(2)} s`);
@@ -55,4 +61,5 @@ for (const name of BROWSERS) {
 }
 site.close();
 console.log(`| | command | ${BROWSERS.join(" | ")} |\n| --- | --: | --: | --: |`);
-for (const [name, cells] of Object.entries(rows)) console.log(`| ${[name.replace(/.*\//, ""), ...cells].join(" | ")} |`);
+for (const [name, cells] of Object.entries(rows))
+  console.log(`| ${[name.replace(/.*\//, ""), ...cells].join(" | ")} |`);

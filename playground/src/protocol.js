@@ -35,6 +35,7 @@
  * @typedef {object} Questions
  * @property {[{}, Outline]} open
  * @property {[{}, {html: string, verdict: string, is_checked: boolean, is_limited: boolean}]} prove
+ * @property {[{}, string | null]} strategy HTML.
  * @property {[{formula: string | null}, null]} check The findings come as news.
  * @property {[{text: string}, {text: string, doubt: string | null}]} solve
  * @property {[Window, Values]} map

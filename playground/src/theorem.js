@@ -1,21 +1,22 @@
 // The theorem and its strategy.
 
-import { byId, make } from "../../crates/views/page/dom.js";
+import { attempt, byId, make } from "../../crates/views/page/dom.js";
 import { Panel, showMarkup } from "./panel.js";
 
 /** @import { Outline, Setup } from "./protocol.js" */
 
 export class TheoremPanel extends Panel {
   #cards = make("div", {});
+  #strategy = make("div", { id: "strategy" });
 
   constructor() {
     super("theorem");
-    this.section.append(this.job.outcome, this.job.progress, this.#cards);
+    this.section.append(this.job.outcome, this.#cards, this.#strategy, this.job.progress);
   }
 
   clear() {
     super.clear();
-    this.#cards.replaceChildren();
+    this.#empty();
   }
 
   /**
@@ -31,7 +32,7 @@ export class TheoremPanel extends Panel {
   }
 
   async prove() {
-    this.#cards.replaceChildren();
+    this.#empty();
     const start = performance.now();
     const { html, verdict, is_checked, is_limited } = await this.job.ask(this.setup, "prove", {});
     showMarkup(this.#cards, html);
@@ -41,5 +42,15 @@ export class TheoremPanel extends Panel {
     const advice = is_limited ? "Larger limits, below the rules, let the search go on." : "No larger limit would help.";
     this.job.outcome.textContent =
       verdict === "proved" ? `Proved in ${time}. ${checker}` : `Not proved after ${time}. ${advice}`;
+    if (verdict !== "proved") return;
+    this.#strategy.append(make("p", { className: "note" }, "Looking for a strategy in a few cases…"));
+    await attempt(this.#strategy, async () =>
+      showMarkup(this.#strategy, (await this.job.ask(this.setup, "strategy", {})) ?? ""),
+    );
+  }
+
+  #empty() {
+    this.#cards.replaceChildren();
+    this.#strategy.replaceChildren();
   }
 }

@@ -24,7 +24,10 @@ for (const name of BROWSERS) {
       test(title, async () => {
         const tab = await Tab.open(client.browser, site.address + fragment);
         await act(tab).finally(() => tab.close());
-        assert.deepEqual(tab.requests.filter((own) => !own.startsWith(site.address) && !/^(data|blob):/.test(own)), []);
+        assert.deepEqual(
+          tab.requests.filter((own) => !own.startsWith(site.address) && !/^(data|blob):/.test(own)),
+          [],
+        );
       });
 
     async function downloaded(file) {
@@ -35,28 +38,33 @@ for (const name of BROWSERS) {
 
     visit("a first visit proves an example, typeset and with its strategy", "", async (tab) => {
       await tab.says("#theorem .outcome", PROVED);
+      await tab.says("#strategy", /How to win/);
       assert.equal(await tab.text(".as-claim"), "P iff min(a, b) == floor(abs(a - b) * phi)");
       assert((await tab.count("#theorem .formula math")) > 0 && (await tab.count(".strategy li")) > 1);
     });
 
-    visit("the editor colours the rules, marks a fault in place, and keeps them", link("# 𝒢\nposition n\n"), async (tab) => {
-      await tab.page.click(".cm-line:last-child");
-      await tab.page.keyboard.type("move (n - kk) for k in 1..2");
-      await tab.says("#fault", /Line 3, column 11: .*kk/);
-      assert.equal(await tab.text(".cm-lintRange-error"), "kk");
-      assert.equal(await tab.count("#theorem .card"), 0);
-      assert.equal(await tab.text(".cm-line:nth-child(2) span"), "position");
-      await tab.page.reload();
-      await tab.says(".cm-content", /move \(n - kk\)/);
-      await tab.page.click(".cm-line:last-child");
-      await tab.page.keyboard.press("End");
-      await tab.page.keyboard.type(" for kk in {k}");
-      await tab.page.keyboard.down("Control");
-      await tab.page.keyboard.press("Enter");
-      await tab.page.keyboard.up("Control");
-      await tab.says(".as-claim", /^P iff n % 3 == 0$/);
-      assert.equal(await tab.text("#fault"), "");
-    });
+    visit(
+      "the editor colours the rules, marks a fault in place, and keeps them",
+      link("# 𝒢\nposition n\n"),
+      async (tab) => {
+        await tab.page.click(".cm-line:last-child");
+        await tab.page.keyboard.type("move (n - kk) for k in 1..2");
+        await tab.says("#fault", /Line 3, column 11: .*kk/);
+        assert.equal(await tab.text(".cm-lintRange-error"), "kk");
+        assert.equal(await tab.count("#theorem .card"), 0);
+        assert.equal(await tab.text(".cm-line:nth-child(2) span"), "position");
+        await tab.page.reload();
+        await tab.says(".cm-content", /move \(n - kk\)/);
+        await tab.page.click(".cm-line:last-child");
+        await tab.page.keyboard.press("End");
+        await tab.page.keyboard.type(" for kk in {k}");
+        await tab.page.keyboard.down("Control");
+        await tab.page.keyboard.press("Enter");
+        await tab.page.keyboard.up("Control");
+        await tab.says(".as-claim", /^P iff n % 3 == 0$/);
+        assert.equal(await tab.text("#fault"), "");
+      },
+    );
 
     visit("params, misère play and families", link(TAKE), async (tab) => {
       await tab.says(".as-claim", /n % 4 == 0/);
@@ -185,7 +193,9 @@ for (const name of BROWSERS) {
       await tab.page.evaluate((text) => {
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([text], "dropped.cert"));
-        const drop = Object.defineProperty(new Event("drop", { bubbles: true, cancelable: true }), "dataTransfer", { value: dataTransfer });
+        const drop = Object.defineProperty(new Event("drop", { bubbles: true, cancelable: true }), "dataTransfer", {
+          value: dataTransfer,
+        });
         document.querySelector("h1").dispatchEvent(drop);
       }, certificate);
       await tab.says("#verify", /dropped.cert is accepted.*position n/);
@@ -213,24 +223,36 @@ for (const name of BROWSERS) {
     });
 
     const HOSTILE = `<img src=x onerror="document.title='run'"></p><b id=bold>`;
-    visit("text from a link stays text", link(`# ${HOSTILE}\n${TAKE}\nclaim P(1) # ${HOSTILE}`, `&name=${encodeURIComponent("<b id=bold>")}`), async (tab) => {
-      await tab.says("#theorem .outcome", PROVED);
-      assert.equal(await tab.text("#introduction"), HOSTILE);
-      await tab.enter("#claim", HOSTILE);
-      await tab.says("#claims .refusal", /./);
-      await tab.enter("#typed-position", HOSTILE);
-      await tab.says("#solve .refusal", /./);
-      assert.equal(await tab.count("#bold, img[onerror]"), 0);
-    });
+    visit(
+      "text from a link stays text",
+      link(`# ${HOSTILE}\n${TAKE}\nclaim P(1) # ${HOSTILE}`, `&name=${encodeURIComponent("<b id=bold>")}`),
+      async (tab) => {
+        await tab.says("#theorem .outcome", PROVED);
+        assert.equal(await tab.text("#introduction"), HOSTILE);
+        await tab.enter("#claim", HOSTILE);
+        await tab.says("#claims .refusal", /./);
+        await tab.enter("#typed-position", HOSTILE);
+        await tab.says("#solve .refusal", /./);
+        assert.equal(await tab.count("#bold, img[onerror]"), 0);
+      },
+    );
 
-    visit("a link may leave `+` and `&` as they are", "#rules=position%20n%0Amove%20(i)+(n-1-i)%20for%20i%20in%200..(n&1)*n", async (tab) => {
-      await tab.says(".cm-content", /\(i\)\+\(n-1-i\) for i in 0..\(n&1\)\*n/);
-    });
+    visit(
+      "a link may leave `+` and `&` as they are",
+      "#rules=position%20n%0Amove%20(i)+(n-1-i)%20for%20i%20in%200..(n&1)*n",
+      async (tab) => {
+        await tab.says(".cm-content", /\(i\)\+\(n-1-i\) for i in 0..\(n&1\)\*n/);
+      },
+    );
 
     visit("every control has a name", WYTHOFF, async (tab) => {
       await tab.says("#status", /Your move/);
-      const nameless = (all) => all.filter((own) => !(own.ariaLabel || own.labels?.length || own.textContent)).map((own) => own.outerHTML);
-      assert.deepEqual(await tab.page.$$eval("input, select, button, canvas, progress, [contenteditable]", nameless), []);
+      const nameless = (all) =>
+        all.filter((own) => !(own.ariaLabel || own.labels?.length || own.textContent)).map((own) => own.outerHTML);
+      assert.deepEqual(
+        await tab.page.$$eval("input, select, button, canvas, progress, [contenteditable]", nameless),
+        [],
+      );
     });
 
     test("no request leaves the site, and it works offline", async () => {
@@ -240,14 +262,30 @@ for (const name of BROWSERS) {
         await tab.says("#theorem .outcome", PROVED);
         await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
         const files = ["", ...readdirSync(join(ROOT, "playground/dist"))].map((file) => `/site/${file}`);
-        assert.deepEqual(own.requests.filter((path) => !files.includes(path)), []);
+        assert.deepEqual(
+          own.requests.filter((path) => !files.includes(path)),
+          [],
+        );
         own.close();
         await tab.follow(link(TAKE));
         await tab.page.reload();
         await tab.says(".as-claim", /n % 4 == 0/);
-        assert.deepEqual(tab.requests.filter((address) => !address.startsWith(own.address) && !address.startsWith("data:")), []);
+        assert.deepEqual(
+          tab.requests.filter((address) => !address.startsWith(own.address) && !address.startsWith("data:")),
+          [],
+        );
         // The page's policy would stop one that tried.
-        assert.equal(await tab.page.evaluate((address) => fetch(address, { mode: "no-cors" }).then(() => "sent", () => "stopped"), other.address), "stopped");
+        assert.equal(
+          await tab.page.evaluate(
+            (address) =>
+              fetch(address, { mode: "no-cors" }).then(
+                () => "sent",
+                () => "stopped",
+              ),
+            other.address,
+          ),
+          "stopped",
+        );
         assert.deepEqual(other.requests, []);
         await tab.page.close();
       } finally {

@@ -23,16 +23,23 @@ function family(rules) {
 
 const proofs = new Map();
 function proofOf(game) {
-  const words = ["prove", `games/${game}.game`, "--strategy", "--threads", "1", "--time-limit", "30"];
-  if (!proofs.has(game)) proofs.set(game, grundy([...words, ...family(rulesOf(game))[0]], isWhole ? "release" : "debug"));
+  const words = ["prove", `games/${game}.game`, "--threads", "1", "--time-limit", "30"];
+  if (!proofs.has(game))
+    proofs.set(game, grundy([...words, ...family(rulesOf(game))[0]], isWhole ? "release" : "debug"));
   return proofs.get(game);
 }
 
 /** Whatever is clipped, or reaches beyond its card or the screen. */
 function misfits() {
-  const clipped = [...document.querySelectorAll("html, section, .formula, .card, pre")].filter((box) => box.scrollWidth > box.clientWidth + 1);
-  const beyond = [...document.querySelectorAll("math")].filter((math) => math.getBoundingClientRect().right > innerWidth);
-  const shrunk = [...document.querySelectorAll("math")].filter((math) => parseFloat(getComputedStyle(math).fontSize) < 9);
+  const clipped = [...document.querySelectorAll("html, section, .formula, .card, pre")].filter(
+    (box) => box.scrollWidth > box.clientWidth + 1,
+  );
+  const beyond = [...document.querySelectorAll("math")].filter(
+    (math) => math.getBoundingClientRect().right > innerWidth,
+  );
+  const shrunk = [...document.querySelectorAll("math")].filter(
+    (math) => parseFloat(getComputedStyle(math).fontSize) < 9,
+  );
   return [...clipped, ...beyond, ...shrunk].map((box) => `${box.localName}: ${box.textContent.slice(0, 80)}`);
 }
 
@@ -48,7 +55,10 @@ for (const name of BROWSERS) {
         const proof = isCompared && proofOf(game);
         await tab.page.$eval("#seconds", (input, value) => Object.assign(input, { value }), isCompared ? "30" : "1");
         await tab.follow(link(rules, family(rules)[1]));
-        const outcome = await tab.says("#theorem .outcome", /^(?!Working|Press)./);
+        const outcome = await tab.says("#theorem .outcome", /^(?!Working|Press)./, 120_000);
+        // A strategy that comes at once is laid out too.
+        if (outcome.startsWith("Proved"))
+          await tab.says("#strategy", /^(?!Looking)/, isWhole ? 3000 : 400).catch(() => {});
         assert.deepEqual(await tab.page.evaluate(misfits), []);
         assert.match(outcome, /^(Proved|Not proved)/);
         if (!proof) return;

@@ -29,7 +29,10 @@ export async function serve() {
     requests.push(request.url);
     const file = join(ROOT, "playground/dist", request.url.replace(/^\/site\//, "").replace(/^$/, "index.html"));
     const isThere = /^\/site\/[\w.]*$/.test(request.url) && existsSync(file);
-    response.writeHead(isThere ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "text/plain", "cache-control": "no-store" });
+    response.writeHead(isThere ? 200 : 404, {
+      "content-type": TYPES[extname(file)] ?? "text/plain",
+      "cache-control": "no-store",
+    });
     response.end(isThere ? readFileSync(file) : "");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -43,9 +46,22 @@ export async function launch(name, flags = []) {
   const browser = await puppeteer.launch({
     browser: name === "firefox" ? "firefox" : "chrome",
     executablePath: execFileSync("sh", ["-c", programs], { encoding: "utf8" }).trim(),
-    args: name === "firefox" ? [] : ["--disable-gpu", "--disable-quic", "--disable-component-update", ...flags, ...(process.getuid() ? [] : ["--no-sandbox"])],
+    args:
+      name === "firefox"
+        ? []
+        : [
+            "--disable-gpu",
+            "--disable-quic",
+            "--disable-component-update",
+            ...flags,
+            ...(process.getuid() ? [] : ["--no-sandbox"]),
+          ],
     downloadBehavior: name === "firefox" ? undefined : { policy: "allow", downloadPath: folder },
-    extraPrefsFirefox: { "browser.download.dir": folder, "browser.download.folderList": 2, "browser.download.alwaysOpenPanel": false },
+    extraPrefsFirefox: {
+      "browser.download.dir": folder,
+      "browser.download.folderList": 2,
+      "browser.download.alwaysOpenPanel": false,
+    },
     protocolTimeout: 600_000,
   });
   return { browser, folder, close: () => browser.close().finally(() => rmSync(folder, { recursive: true })) };
@@ -79,7 +95,7 @@ export class Tab {
   }
 
   /** Waits until the element's text matches, and returns it. */
-  async says(selector, pattern, timeout = Number(process.env.T ?? 60_000)) {
+  async says(selector, pattern, timeout = 60_000) {
     const matches = (own, source) => new RegExp(source, "s").test(document.querySelector(own)?.textContent ?? "\0");
     await this.page.waitForFunction(matches, { polling: 20, timeout }, selector, pattern.source).catch(async () => {
       assert.fail(`${selector} says ${JSON.stringify(await this.text(selector))}, not ${pattern}; ${this.faults}`);

@@ -2,6 +2,7 @@
 //! an instance of a quantifier if the sentence holds there. A case without one is refuted by arithmetic.
 
 use grundy_rules::ir::Term;
+use grundy_rules::portable;
 use grundy_rules::{Budget, Int};
 
 use crate::evaluate::{Evaluation, Instance, Judge, Stop};
@@ -285,10 +286,11 @@ impl<'a> Tableau<'a> {
     fn neighbours(&mut self, model: &Point) -> Result<Vec<Point>, Stop> {
         let mut all = vec![model.clone()];
         for _ in 0..40 * NEIGHBOURS {
-            let (mut next, reach) = (all[self.rng.usize(all.len() / 2..all.len())].clone(), 1 << self.rng.u8(..10));
-            let (shared, scale) = (self.rng.i64(-reach..=reach), [1, 1, 1, 1, 2, 3, 7][self.rng.usize(..7)]);
+            let (mut next, reach) =
+                (all[portable::index(&mut self.rng, all.len() / 2..all.len())].clone(), 1 << self.rng.u8(..10));
+            let (shared, scale) = (self.rng.i64(-reach..=reach), [1, 1, 1, 1, 2, 3, 7][self.rng.u64(..7) as usize]);
             for var in 0..self.sentence.variables {
-                let step = [0, 0, 0, shared, shared, self.rng.i64(-reach..=reach)][self.rng.usize(..6)];
+                let step = [0, 0, 0, shared, shared, self.rng.i64(-reach..=reach)][self.rng.u64(..6) as usize];
                 let (scale, step) = if var < self.sentence.params { (1, step.clamp(-2, 4)) } else { (scale, step) };
                 next.insert(var as Var, value(&next, var) * scale.into() + step.into());
             }

@@ -4,6 +4,7 @@
 //! coefficients in the params the result may be wrong, so the choices are random, and the caller tests what comes out.
 
 use grundy_rules::Int;
+use grundy_rules::portable::shuffle;
 
 use crate::poly::{Poly, Var, floor};
 use crate::variables::{Point, Variables, at};
@@ -65,7 +66,7 @@ impl Projection<'_> {
         let rows =
             std::mem::take(&mut self.rows).into_iter().filter(|row| self.unknowns.iter().any(|&var| row.uses(var)));
         self.rows = rows.map(Poly::tightened).collect();
-        (self.rows.len() < 300 && self.solved.len() < 60).then(|| rng.shuffle(&mut self.unknowns))?;
+        (self.rows.len() < 300 && self.solved.len() < 60).then(|| shuffle(rng, &mut self.unknowns))?;
         let size = |row: &Poly, var: Var| at(&self.values, &row.coefficient(var));
         let equations = self.rows.iter().filter(|row| self.rows.contains(&-*row));
         let pivots = equations.flat_map(|row| self.unknowns.iter().map(move |&var| (row, var)));
@@ -92,7 +93,7 @@ impl Projection<'_> {
         let slack = |row: &&Poly| {
             (size(row, var).is_negative() == is_lower, floor(&at(&self.values, row), &size(row, var).abs()))
         };
-        rng.shuffle(&mut self.rows);
+        shuffle(rng, &mut self.rows);
         let tightest = self.rows.iter().filter(|row| !size(row, var).is_zero()).min_by_key(slack).cloned();
         self.set(var, &tightest.unwrap_or_else(|| Poly::var(var).plus(-&self.values[&var])));
         Some(())

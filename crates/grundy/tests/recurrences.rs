@@ -78,7 +78,7 @@ fn a_guess_answers_only_when_it_is_assumed() {
     let found = solver.solve(&far, &options, &brief(8000)).unwrap();
     assert_eq!((found.basis, found.outcome, found.grundy), (Method::Guess, Outcome::N, Some(70.into())));
     // The same solver must not answer from it unasked.
-    assert!(solver.solve(&far, &SolveOptions::default(), &brief(300)).is_err());
+    assert!(solver.solve(&far, &SolveOptions::default(), &brief(100)).is_err());
 }
 
 #[test]

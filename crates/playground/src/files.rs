@@ -15,11 +15,11 @@ const MOST_ROWS: u64 = 1 << 22;
 const HEAPS: u64 = 3;
 
 /// A list of files, each with its `name` and `text`. The table is of the game, and the rest are about the subject.
-pub fn write<'a>(
+pub fn write(
     kind: FileKind,
     (game, subject, goal): (&Game, &Game, Goal),
     to: &str,
-    proof: impl FnOnce() -> Result<&'a Proof>,
+    proof: impl FnOnce() -> Result<Proof>,
     budget: &Budget,
 ) -> Result<Value> {
     let stem = report::stem(subject);
@@ -31,10 +31,10 @@ pub fn write<'a>(
     };
     Ok(match kind {
         FileKind::Certificate => {
-            subject.proof_certificate(proved()?).into_iter().map(|text| file(".cert", text)).collect()
+            subject.proof_certificate(&proved()?).into_iter().map(|text| file(".cert", text)).collect()
         }
         FileKind::Lean => subject
-            .export(proved()?, Export::Lean, &stem, budget)?
+            .export(&proved()?, Export::Lean, &stem, budget)?
             .into_iter()
             .map(|own| file(".lean", own.text))
             .collect(),

@@ -59,6 +59,8 @@ impl Setup {
 pub enum Question {
     Open,
     Prove,
+    /// It may take far longer than the theorem, which need not wait for it.
+    Strategy,
     /// Without a formula, the claims in the rules.
     Check {
         formula: Option<String>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy::{Budget, Error, Finding, Game, Position, Proof, ProveOptions, Result, SolveOptions, Solver};
+use grundy::{Budget, Error, Finding, Game, Position, Proof, ProveOptions, Result, SolveOptions, Solver, Verdict};
 use grundy_views::report::{self, cards};
 use grundy_views::{solution, text};
 use serde_json::{Value, json};
@@ -27,7 +27,6 @@ struct Known {
     /// The game or its family.
     subject: Game,
     solver: Option<Solver<'static>>,
-    proof: Option<Proof>,
     map: Option<Map>,
 }
 
@@ -59,14 +58,7 @@ impl Session {
             Some(known) => known,
             None => {
                 let game = setup.game()?;
-                Known {
-                    subject: setup.subject(&game)?,
-                    game,
-                    setup: setup.clone(),
-                    solver: None,
-                    proof: None,
-                    map: None,
-                }
+                Known { subject: setup.subject(&game)?, game, setup: setup.clone(), solver: None, map: None }
             }
         };
         let known = self.known.insert(known);
@@ -74,11 +66,15 @@ impl Session {
         match &request.question {
             Question::Open | Question::Verify => Ok(outline(game, subject, budget)),
             Question::Prove => {
-                known.proof = None;
-                let proof = known.proof(budget)?;
-                let html = cards::theorem(subject, proof, report::proved_period(subject, 5000, budget)?.as_ref());
+                let proof = &known.prove(false, budget)?;
+                let period = report::proved_period(subject, 5000, &budget.share(0.005))?;
+                let html = cards::theorem(subject, proof, period.as_ref());
                 let (verdict, is_limited) = (proof.verdict.to_string(), proof.limit.is_some());
                 Ok(json!({"html": html, "verdict": verdict, "is_checked": proof.checked, "is_limited": is_limited}))
+            }
+            Question::Strategy => {
+                let proof = known.prove(true, budget)?;
+                Ok(cards::strategy(subject, &proof).filter(|_| proof.verdict == Verdict::Proved).into())
             }
             Question::Check { formula } => {
                 let (claims, mut checker) = (subject.pick_claims(&[], formula.as_slice())?, subject.checker());
@@ -108,7 +104,7 @@ impl Session {
             Question::Advise(turn) => known.play(turn, turns::advise, budget),
             Question::Why(turn) => known.play(turn, turns::why, budget),
             Question::File { kind, to } => {
-                files::write(*kind, (game, subject, setup.goal()), to, || known.proof(budget), budget)
+                files::write(*kind, (game, subject, setup.goal()), to, || known.prove(false, budget), budget)
             }
         }
     }
@@ -128,16 +124,11 @@ impl Known {
         answer
     }
 
-    /// What `grundy prove --strategy` finds.
-    fn proof(&mut self, budget: &Budget) -> Result<&Proof> {
-        if let Some(proof) = self.proof.take() {
-            return Ok(self.proof.insert(proof));
-        }
+    fn prove(&self, strategy: bool, budget: &Budget) -> Result<Proof> {
         let mut options = ProveOptions::default();
-        (options.goal, options.strategy) = (self.setup.goal(), true);
+        (options.goal, options.strategy) = (self.setup.goal(), strategy);
         let mut proof = self.subject.prove(&options, budget)?;
-        self.subject.recheck(&mut proof, budget)?;
-        Ok(self.proof.insert(proof))
+        self.subject.recheck(&mut proof, budget).map(|()| proof)
     }
 }
 

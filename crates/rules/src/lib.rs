@@ -30,6 +30,7 @@ mod params;
 mod parser;
 mod partitions;
 pub mod pddl;
+pub mod portable;
 mod position;
 mod primes;
 pub mod raise;

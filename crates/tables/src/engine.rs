@@ -181,7 +181,7 @@ impl<'a> Request<'a> {
         };
         let (chart, permutations) = (plan.chart, std::mem::take(&mut plan.orbits.permutations));
         drop(plan);
-        let (own, dimension) = (Grid::new(&self.last, self.budget)?, self.last.len());
+        let (own, dimension) = (sieve::Numbering::new(&self.last, self.budget)?, self.last.len());
         self.budget.fits(8 * (cells.len() * (1 + permutations.len())) as u128 * (dimension as u128 + 2))?;
         let [mut tuple, mut image, mut position] = std::array::from_fn(|_| vec![0; dimension]);
         if !chart.is_plain() || !permutations.is_empty() || grid.last != own.last {

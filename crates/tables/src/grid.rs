@@ -41,7 +41,7 @@ pub struct Grid {
 impl Grid {
     /// Fails if the cells cannot even be numbered.
     pub fn new(last: &[i64], budget: &Budget) -> Result<Grid, Limit> {
-        if volume(last) >= 1 << 61 {
+        if volume(last) >= 1 << (usize::BITS - 1).min(61) {
             return Err(Limit::Memory { needed: volume(last), allowed: budget.memory() });
         }
         let (mut strides, mut size) = (vec![0; last.len()], 1);

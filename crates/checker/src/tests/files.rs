@@ -236,7 +236,7 @@ fn a_corrupted_certificate_is_rejected_or_still_true() {
         "element",
         "heaps",
     ];
-    let (mut rng, mut accepted, mut rejected) = (fastrand::Rng::with_seed(4), 0, [0; 15]);
+    let (mut rng, mut accepted, mut rejected) = (fastrand::Rng::with_seed(4), 0, kinds.map(|_| 0));
     let rounds = std::env::var("GRUNDY_CORRUPTIONS").map_or(4, |rounds| rounds.parse().unwrap());
     for (text, (kind, count)) in (0..rounds)
         .flat_map(|_| FIXTURES)

@@ -3,6 +3,7 @@
 use grundy_rules::ast::Expr;
 use grundy_rules::eval::Evaluator;
 use grundy_rules::ir::Cond;
+use grundy_rules::portable::index;
 use grundy_rules::{Budget, Game, Int};
 
 use crate::formula::{ClosedForm, Meaning, affine, coordinates};
@@ -137,14 +138,14 @@ impl Examples {
         };
         let mut tuples: Vec<Vec<u64>> = (0..cells(side)).map(corner).collect();
         for _ in 0..if whole || view.count() == 0 { 0 } else { size / 5 } {
-            let point = view.point(rng.usize(..view.count()))[..dimension].to_vec();
+            let point = view.point(index(&mut rng, 0..view.count()))[..dimension].to_vec();
             let mut near = point.clone();
-            for _ in 0..rng.usize(1..=dimension) {
-                let axis = rng.usize(..dimension);
+            for _ in 0..index(&mut rng, 1..dimension + 1) {
+                let axis = index(&mut rng, 0..dimension);
                 near[axis] = near[axis].saturating_add_signed(rng.i64(-2..=2)).min(to[axis]);
             }
             // One coordinate changed freely finds the conditions that the others alone do not settle.
-            let (mut mixed, axis) = (point.clone(), rng.usize(..dimension));
+            let (mut mixed, axis) = (point.clone(), index(&mut rng, 0..dimension));
             mixed[axis] = rng.u64(..=to[axis]);
             tuples.extend([point, near, mixed, to.iter().map(|&to| rng.u64(..=to)).collect()]);
         }

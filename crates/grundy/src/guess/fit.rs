@@ -17,7 +17,7 @@ pub struct Plane {
 pub fn planes(axes: &[Column], labels: &[i64], left: &[usize], rng: &mut fastrand::Rng) -> Vec<Plane> {
     let mut groups: Vec<Vec<usize>> = vec![left.to_vec()];
     for round in 0..12 {
-        let (seed, modulus) = (left[rng.usize(..left.len())], [1, 2, 2, 4, 3, 2][round % 6]);
+        let (seed, modulus) = (left[grundy_rules::portable::index(rng, 0..left.len())], [1, 2, 2, 4, 3, 2][round % 6]);
         let offsets = |example: usize| axes.iter().map(move |axis| axis.values[example] - axis.values[seed]);
         let mut class: Vec<usize> =
             left.iter().copied().filter(|&example| offsets(example).all(|offset| offset % modulus == 0)).collect();

@@ -3,14 +3,12 @@
 //! The form is canonical enough that equal things mostly look equal. It may drop or reorder subterms, so it is only
 //! for trees whose evaluation cannot fail. Arithmetic that would overflow yields an atom, and so stays exact.
 
-use std::hash::{BuildHasher, Hash};
-
 use num_integer::gcd;
-use rustc_hash::FxBuildHasher;
 
 use super::form::{Atom, Weighted};
 use crate::bounds::Bounds;
 use crate::ir::{Binary, Compare, Cond, Node, Slot, Term, Unary};
+use crate::portable::fingerprint;
 use crate::{Int, limits};
 
 const LARGEST_WEIGHT: i128 = 1 << 20;
@@ -38,11 +36,6 @@ impl Atom for Term {
     fn overflow(a: &Linear, factor: &i64, b: &Linear) -> Linear {
         Linear::atom(Term::binary(Binary::Add, a.term(), Term::binary(Binary::Mul, Term::number(*factor), b.term())))
     }
-}
-
-/// An arbitrary but fixed order.
-pub fn fingerprint(value: &impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
 }
 
 impl Linear {

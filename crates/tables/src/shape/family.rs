@@ -4,7 +4,8 @@
 //! and unrolls narrow bands. What is not linear stays behind as atoms and tests.
 
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Range, Slot, Term, Unary};
-use grundy_rules::linear::terms::{Linear, Unfolded, fingerprint, signed, tidy, unfold};
+use grundy_rules::linear::terms::{Linear, Unfolded, signed, tidy, unfold};
+use grundy_rules::portable::fingerprint;
 use grundy_rules::{Int, Rule};
 
 use super::fourier::{implies, is_feasible};

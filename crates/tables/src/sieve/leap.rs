@@ -7,15 +7,16 @@ use grundy_rules::ir::Cond;
 use grundy_rules::{Budget, Result};
 
 use super::cover::Memory;
+use super::numbering::Numbering;
 use super::plan::Plan;
 use crate::batch::Machine;
-use crate::grid::{Grid, advance};
+use crate::grid::advance;
 
 /// What a leap reads.
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {
     pub plan: &'a Plan<'a>,
-    pub grid: &'a Grid,
+    pub grid: &'a Numbering,
     /// The cells from which the stencil reaches a position found; empty if it is looked up.
     pub marks: &'a [u64],
 }
@@ -29,7 +30,7 @@ impl Ground<'_> {
         let (first, mut count) = (self.grid.index(tuple), 0);
         loop {
             let (word, bit) = ((first + count) / 64, (first + count) % 64);
-            let ones = (self.marks[word] >> bit).trailing_ones() as usize;
+            let ones = (self.marks[word as usize] >> bit).trailing_ones() as u64;
             count += ones;
             if bit + ones < 64 || count as i64 >= most {
                 return count as i64;

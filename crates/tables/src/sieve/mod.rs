@@ -6,18 +6,20 @@
 
 mod cover;
 mod leap;
+mod numbering;
 mod plan;
 mod relation;
 mod tree;
 
 use grundy_rules::{Budget, Result};
 
+pub use self::numbering::Numbering;
 pub use self::plan::Plan;
 
 use self::leap::{Ground, Leaper};
 use crate::Tuning;
-use crate::batch::{Machine, Moves, Places, lanes_of};
-use crate::grid::{Grid, advance, volume, zeros};
+use crate::batch::{LANES, Machine, Moves, lanes_of};
+use crate::grid::{advance, volume, zeros};
 
 /// A stencil is marked forward in a box of up to so many tuples for each of its offsets, and looked up otherwise.
 const MARKED_PER_OFFSET: u128 = 1 << 26;
@@ -28,8 +30,8 @@ const UNSCOUTED: [u64; 2] = [4, 32];
 
 /// The positions of one Grundy value, as ascending cells of the chart's grid; only the first of each orbit.
 /// `None` if machine integers do not suffice.
-pub fn level(plan: &mut Plan, value: u64, tuning: Tuning, budget: &Budget) -> Result<Option<(Grid, Vec<usize>)>> {
-    let grid = Grid::new(&plan.chart.last, budget)?;
+pub fn level(plan: &mut Plan, value: u64, tuning: Tuning, budget: &Budget) -> Result<Option<(Numbering, Vec<u64>)>> {
+    let grid = Numbering::new(&plan.chart.last, budget)?;
     let (mut lower, rows) = (Vec::new(), volume(&grid.last[..grid.last.len() - 1]) as u64);
     for level in 0..=value {
         let mut sieve = Sieve::new(plan, &grid, level, &lower, budget)?;
@@ -50,27 +52,33 @@ pub fn level(plan: &mut Plan, value: u64, tuning: Tuning, budget: &Budget) -> Re
 
 struct Sieve<'a, 'b> {
     plan: &'a mut Plan<'b>,
-    grid: &'a Grid,
+    grid: &'a Numbering,
     level: u64,
     budget: &'a Budget,
     leaper: Leaper,
-    found: Vec<usize>,
+    found: Vec<u64>,
     /// The cells of lower values that are still ahead.
-    lower: &'a [usize],
+    lower: &'a [u64],
     lower_bytes: usize,
     /// The cells from which the stencil reaches `found`; empty if it is looked up.
     marks: Vec<u64>,
     other: Vec<i64>,
-    places: Places,
+    places: [u64; LANES],
 }
 
 impl<'a, 'b> Sieve<'a, 'b> {
-    fn new(plan: &'a mut Plan<'b>, grid: &'a Grid, level: u64, lower: &'a [usize], budget: &'a Budget) -> Result<Self> {
+    fn new(
+        plan: &'a mut Plan<'b>,
+        grid: &'a Numbering,
+        level: u64,
+        lower: &'a [u64],
+        budget: &'a Budget,
+    ) -> Result<Self> {
         plan.covers.iter_mut().for_each(cover::Cover::clear);
         let offsets = plan.stencil.offsets.len() as u128;
         let marked = grid.size as u128 <= offsets * MARKED_PER_OFFSET && budget.fits(grid.size as u128 / 4).is_ok();
         Ok(Sieve {
-            marks: zeros(if marked { grid.size / 64 + 2 } else { 0 }, budget)?,
+            marks: zeros(if marked { (grid.size / 64 + 2) as usize } else { 0 }, budget)?,
             leaper: Leaper::new(plan, budget),
             plan,
             grid,
@@ -80,7 +88,7 @@ impl<'a, 'b> Sieve<'a, 'b> {
             lower,
             lower_bytes: 2 * size_of_val(lower),
             other: vec![0; grid.last.len()],
-            places: Places::default(),
+            places: [0; LANES],
         })
     }
 
@@ -161,7 +169,7 @@ impl<'a, 'b> Sieve<'a, 'b> {
             let found = self.found.capacity().max(2 * self.found.len());
             self.budget.fits((covers + self.lower_bytes + 8 * (found + self.marks.len())) as u128)?;
             if self.leaper.tuple.len() == 1 && !self.found.is_empty() {
-                self.budget.report(cell as u64, self.grid.size as u64);
+                self.budget.report(cell, self.grid.size);
             }
         }
         self.found.push(cell);
@@ -192,7 +200,7 @@ impl<'a, 'b> Sieve<'a, 'b> {
                 offsets.filter(|offset| (1..last.len()).all(|axis| self.other[axis] + offset[axis] <= last[axis]))
             {
                 let source = cell + self.grid.index(offset);
-                self.marks[source / 64] |= 1 << (source % 64);
+                self.marks[(source / 64) as usize] |= 1 << (source % 64);
             }
         }
         Ok(self.leaper.machine.spend(16 * self.plan.covers.len() + self.plan.stencil.offsets.len() / 2)?)
@@ -217,13 +225,10 @@ impl<'a, 'b> Sieve<'a, 'b> {
             moves.each(&mut self.leaper.machine, &mut |machine, live| {
                 hit |= match moves.parts.first() {
                     None => self.level == u64::from(plan.chart.misere),
-                    Some(target) => {
-                        machine.place(target, live, grid, &mut self.places);
-                        lanes_of(self.places.inside).any(|lane| {
-                            grid.tuple(self.places.index[lane], other);
-                            is_found(other)
-                        })
-                    }
+                    Some(target) => lanes_of(grid.place(machine, target, live, &mut self.places)).any(|lane| {
+                        grid.tuple(self.places[lane], other);
+                        is_found(other)
+                    }),
                 };
                 !hit
             })?;
@@ -237,9 +242,8 @@ impl<'a, 'b> Sieve<'a, 'b> {
             self.leaper.machine.stand(&self.leaper.tuple);
             Moves::each(moves, &mut self.leaper.machine, &mut |machine, live| {
                 any |= moves.parts.first().is_none_or(|target| {
-                    machine.place(target, live, self.grid, &mut self.places);
-                    lanes_of(self.places.inside).any(|lane| {
-                        self.grid.tuple(self.places.index[lane], &mut self.other);
+                    lanes_of(self.grid.place(machine, target, live, &mut self.places)).any(|lane| {
+                        self.grid.tuple(self.places[lane], &mut self.other);
                         checker.stand(&self.other);
                         checker.holds(&plan.chart.domain)
                     })
@@ -256,7 +260,7 @@ impl<'a, 'b> Sieve<'a, 'b> {
 }
 
 /// Searches a sorted list from its end, near which most options lie.
-fn contains(sorted: &[usize], cell: usize) -> bool {
+fn contains(sorted: &[u64], cell: u64) -> bool {
     let mut reach = 4;
     while reach < sorted.len() && sorted[sorted.len() - reach] > cell {
         reach *= 4;

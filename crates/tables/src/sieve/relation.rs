@@ -4,7 +4,8 @@
 //! are at most some forms in `p`. The forms in `p` make a [`Reader`], and those in `t` a [`Writer`].
 
 use grundy_rules::ir::{Compare, Cond, Node, Slot, Term};
-use grundy_rules::linear::terms::{Linear, fingerprint, tidy};
+use grundy_rules::linear::terms::{Linear, tidy};
+use grundy_rules::portable::fingerprint;
 use smallvec::SmallVec;
 
 use crate::shape::family::{Family, as_remainder, conjunction, free_slot, naturals};

@@ -52,7 +52,7 @@ pub(super) fn stated<'a>(proof: &'a Proof, period: Option<&Period>) -> Vec<&'a s
     own.chain(period.map(|_| "G")).collect()
 }
 
-/// What is proved or conjectured, with the strategy if one was asked for. The period must be a proved one.
+/// What is proved or conjectured. The period must be a proved one.
 pub fn theorem(game: &Game, proof: &Proof, proved_period: Option<&Period>) -> String {
     let range = text::range(game).map_or(String::new(), |range| format!(", for {}", escape(&range)));
     let subject = text::subject(proof.goal).replacen("the", "The", 1) + &range;
@@ -102,7 +102,6 @@ pub fn theorem(game: &Game, proof: &Proof, proved_period: Option<&Period>) -> St
             &card(Verdict::Proved, "A part", &proof.partial.iter().map(|text| formula(game, text)).collect::<String>());
     }
     out.extend(proved_period.and_then(|own| period(game, own)));
-    out.extend(strategy(game, proof));
     out += &glossary(&stated(proof, proved_period), &[]);
     if !proof.first.is_empty() {
         let which = if let Goal::Value(_) = proof.goal { "of them" } else { "P-positions" };
@@ -154,7 +153,8 @@ fn period(game: &Game, period: &Period) -> Option<String> {
     ))
 }
 
-fn strategy(game: &Game, proof: &Proof) -> Option<String> {
+/// `None` unless a strategy was asked for.
+pub fn strategy(game: &Game, proof: &Proof) -> Option<String> {
     let cases = match proof.strategy.as_ref()? {
         Err(reason) => return Some(format!("<p class=\"note\">There is no strategy to show: {}.</p>", prose(reason))),
         Ok(cases) => cases,

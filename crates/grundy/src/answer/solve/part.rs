@@ -155,12 +155,16 @@ fn by_turns(
 /// The same, from a guess if there is one and the sure methods take more than a moment.
 pub fn value_or_guess(study: &mut Study, position: &Position, need: Need, budget: &Budget) -> Result<Value> {
     let goal = if need == Need::Grundy { Goal::Grundy } else { Goal::Outcomes };
-    match value(study, position, need, None, &budget.share(0.3).with_work(2 * tuning::FIRST_PROOF)) {
-        Err(Error::Limit(limit)) if limit != Limit::Cancelled => match study.assumed(goal, budget) {
-            Some(assumed) => read_off(study, assumed, position, budget),
-            None => value(study, position, need, None, budget),
-        },
-        other => other,
+    let search = if is_small(position) { tuning::FIRST_PROOF } else { tuning::WARM_UP };
+    for (method, work) in [(None, search), (Some(Method::Theorem), tuning::FIRST_PROOF)] {
+        match value(study, position, need, method, &budget.share(0.2).with_work(work)) {
+            Err(Error::Limit(limit)) if limit != Limit::Cancelled => {}
+            other => return other,
+        }
+    }
+    match study.assumed(goal, budget) {
+        Some(assumed) => read_off(study, assumed, position, budget),
+        None => value(study, position, need, None, budget),
     }
 }
 
