@@ -97,7 +97,7 @@ impl Quotient {
                     enough: Default::default(),
                 });
             }
-            budget.fits(16 * (kinds.len() * alike.len()) as u128)?;
+            budget.fits(16 * kinds.len() as u128 * alike.len() as u128)?;
         }
         ensure(!wins(0), "the empty sum is in the P-portion")?;
         ensure(
@@ -125,7 +125,7 @@ impl Quotient {
             let word: Vec<usize> =
                 words[element].clone().ok_or(Error::input("an element is no product of earlier ones"))?;
             budget.spend((row.len() * (row.len() + word.len())) as u64 * 4)?;
-            budget.fits(8 * (words.len() * word.len()) as u128)?;
+            budget.fits(8 * words.len() as u128 * word.len() as u128)?;
             for (one, &product) in row.iter().enumerate() {
                 let commutes = (0..one).all(|other| self.products[product][other] == self.products[row[other]][one]);
                 ensure(commutes, "the generators do not commute")?;

@@ -213,7 +213,7 @@ impl Search<'_> {
         goals.sort_unstable();
         goals.dedup();
         for goal in goals {
-            self.budget.spend((shapes.len() * self.bank.terms.len() * (4 + live.len())) as u64).ok()?;
+            self.budget.spend((shapes.len() * self.bank.terms.len()) as u64 * (4 + live.len() as u64)).ok()?;
             let terms = self
                 .bank
                 .terms

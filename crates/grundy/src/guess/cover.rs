@@ -208,7 +208,7 @@ impl Beam<'_> {
         }
         if !matches!(feature.shape, Shape::Sum(_)) {
             let mut order: Vec<u16> = (0..counts.len() as u16).filter(|&bin| counts[usize::from(bin)].0 > 0).collect();
-            order.sort_by_key(|&bin| (1 << 20) * counts[usize::from(bin)].1 / counts[usize::from(bin)].0);
+            order.sort_by_key(|&bin| (1 << 20) * counts[usize::from(bin)].1 as u64 / counts[usize::from(bin)].0 as u64);
             let mut kept = (0, 0);
             for (rank, &bin) in order.iter().enumerate() {
                 kept = (kept.0 + counts[usize::from(bin)].0, kept.1 + counts[usize::from(bin)].1);

@@ -56,7 +56,7 @@ impl Vectors for Portable {
 
     #[inline(always)]
     fn unite<C: Cell>(self, planes: &mut Planes, reached: Reached<C>) {
-        reached.insert_into(planes);
+        reached.insert_into(planes, 0);
     }
 }
 
@@ -113,8 +113,9 @@ mod avx2 {
         #[inline(always)]
         fn unite<C: Cell>(self, planes: &mut Planes, reached: Reached<C>) {
             assert_eq!(size_of::<C>(), 1);
-            if !self.avx512 && reached.len < LANES {
-                return reached.insert_into(planes);
+            // AVX2 masks a load only by whole words.
+            if !self.avx512 && !reached.len.is_multiple_of(4) {
+                Reached { ..reached }.insert_into(planes, reached.len & !3);
             }
             for distances in reached.distances.chunks(CACHED) {
                 for (eight, first) in planes.0.as_chunks_mut().0.iter_mut().zip((0..=reached.greatest).step_by(64)) {
@@ -129,20 +130,29 @@ mod avx2 {
     }
 
     /// Fills the planes of the 64 values from the one with this code. The empty cell, 0, may show as the value 255.
+    /// Lanes that do not fill a word of four are left out.
     ///
     /// # Safety
     ///
-    /// The cells must be bytes, and the batch whole.
+    /// The cells must be bytes.
     #[target_feature(enable = "avx2")]
     unsafe fn unite_256<C: Cell>(planes: &mut [[u8; LANES]; 8], reached: Reached<C>, code: i8) {
         let bits = _mm256_set1_epi64x(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
         // SAFETY: both types are any bytes, and as many.
         let mut unions = unsafe { transmute::<[[u8; LANES]; 8], [[__m256i; 2]; 8]>(*planes) };
-        for half in 0..2 {
-            let mut own = unions.map(|plane| plane[half]);
+        for half in 0..(reached.len / 4).div_ceil(8) {
+            let (mut own, words) = (unions.map(|plane| plane[half]), (reached.len / 4 - 8 * half) as i32);
+            let mask = _mm256_cmpgt_epi32(_mm256_set1_epi32(words), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
             for &distance in reached.distances {
-                // SAFETY: the slice has 64 bytes, which are finished, so no thread writes them.
-                let codes = unsafe { _mm256_loadu_si256(reached.by(distance).as_ptr().cast::<__m256i>().add(half)) };
+                let first = reached.by(distance)[32 * half..].as_ptr();
+                // SAFETY: only bytes of the slice are read. They are finished, so no thread writes them.
+                let codes = unsafe {
+                    if words >= 8 {
+                        _mm256_loadu_si256(first.cast())
+                    } else {
+                        _mm256_maskload_epi32(first.cast(), mask)
+                    }
+                };
                 let values = _mm256_sub_epi8(codes, _mm256_set1_epi8(code));
                 let bit = _mm256_shuffle_epi8(bits, _mm256_and_si256(values, _mm256_set1_epi8(7)));
                 let high = _mm256_and_si256(values, _mm256_set1_epi8(!7));

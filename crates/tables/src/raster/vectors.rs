@@ -56,10 +56,10 @@ impl<'a, C: Cell> Reached<'a, C> {
         &self.cells[self.index - distance..][..self.len]
     }
 
-    /// One option at a time.
-    pub fn insert_into(self, planes: &mut Planes) {
+    /// One option at a time, for the lanes from this one on.
+    pub fn insert_into(self, planes: &mut Planes, first: usize) {
         for &distance in self.distances {
-            self.by(distance).iter().enumerate().for_each(|(lane, cell)| planes.insert(lane, cell.get()));
+            self.by(distance).iter().enumerate().skip(first).for_each(|(lane, cell)| planes.insert(lane, cell.get()));
         }
     }
 }
