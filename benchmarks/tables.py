@@ -162,7 +162,14 @@ def races(folder: Path) -> bool:
         verdicts.append(baseline.seconds >= race.ratio * every.seconds and lean)
         sides = [cell for side in (one, every) for cell in (cost(side), f"{baseline.seconds / side.seconds:.1f}×")]
         target = f"{race.ratio}×" + ("" if verdicts[-1] else ", missed")
-        row(race.game, f"{race.to:,}", f"`{race.baseline}` {cost(baseline)}", *sides, target, f"{writing(all_file):.3g} s")
+        row(
+            race.game,
+            f"{race.to:,}",
+            f"`{race.baseline}` {cost(baseline)}",
+            *sides,
+            target,
+            f"{writing(all_file):.3g} s",
+        )
     return all(verdicts)
 
 

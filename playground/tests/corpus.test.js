@@ -7,7 +7,12 @@ import { after, test } from "node:test";
 import { BROWSERS, grundy, launch, link, ROOT, rulesOf, serve, Tab } from "./site.js";
 
 /** These take seconds, or the whole time limit. Unless GRUNDY_WHOLE_CORPUS is set, only their layout is tested. */
-const SLOW = [];
+const SLOW = `
+  baltic-way-2015 blocking-wythoff chocolate-odd chocolate-strip chomp-3 count-divisors distinct-parts
+  ege-2021 euler-260 gale-nim grundy kayles-misere maharaja mock-turtles
+  nim-pass-3 nim-with-a-pass non-divisor one-more-than-last poj-2311 poj-2505 ruler
+  subtract-fibonacci thirty-one three-times triangular-wythoff tribonacci wythoff-3-heap
+`.split(/\s+/);
 const isWhole = Boolean(process.env.GRUNDY_WHOLE_CORPUS);
 const files = readdirSync(join(ROOT, "games"), { recursive: true }).filter((file) => file.endsWith(".game"));
 const games = files.sort().map((file) => file.replace(/\.game$/, ""));

@@ -5,7 +5,20 @@
 'P'
 """
 
-from ._answers import Case, Check, Conjecture, Count, Finding, Listing, Move, Period, Proof, Quotient, Solution, Verification
+from ._answers import (
+    Case,
+    Check,
+    Conjecture,
+    Count,
+    Finding,
+    Listing,
+    Move,
+    Period,
+    Proof,
+    Quotient,
+    Solution,
+    Verification,
+)
 from ._arguments import Limits
 from ._errors import EndlessPlayError, Error, InputError, LimitError
 from ._game import Game, builtins, load, verify

@@ -128,7 +128,7 @@ class Case:
 
 @dataclass(frozen=True, kw_only=True)
 class Conjecture:
-    """What the tables suggest, with the numbers in it. It is fitted to one table, tested on a larger, and not proved."""
+    """What the tables suggest, with the numbers in it. It is tested beyond its fit, and not proved."""
 
     kind: Literal["slope", "row", "density", "growth"]
     statement: str

@@ -134,7 +134,15 @@ class Game:
         `limit` is 100 unless the sum has over 10,000 parts. The game keeps its tables and theorems for the next call.
         With `assume_guess`, a guess that is not proved may answer; the `basis` then says so.
         """
-        return self.solve_many([position], plus=plus, method=method, assume_guess=assume_guess, limit=limit, numeration=numeration, **limits)[0]
+        return self.solve_many(
+            [position],
+            plus=plus,
+            method=method,
+            assume_guess=assume_guess,
+            limit=limit,
+            numeration=numeration,
+            **limits,
+        )[0]
 
     def solve_many(
         self,
@@ -153,7 +161,12 @@ class Game:
         own = [_read(self._native, position) for position in arguments.items(positions)]
         others = [(_native_of(game), _read(_native_of(game), position)) for game, position in plus]
         found = _native.solve(
-            self._in(numeration), own, others, (method, assume_guess), optional_bound("`limit`", limit), budget(limits, 60)
+            self._in(numeration),
+            own,
+            others,
+            (method, assume_guess),
+            optional_bound("`limit`", limit),
+            budget(limits, 60),
         )
         return [Solution._read(answer) for answer in json.loads(found)]
 

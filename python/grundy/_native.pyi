@@ -78,7 +78,12 @@ class Game:
         limits: Limits,
     ) -> str: ...
     def plot(
-        self, to: list[int], show: str | None, at: list[tuple[str, int]], layout: tuple[list[str], bool, list[int], str | None], limits: Limits
+        self,
+        to: list[int],
+        show: str | None,
+        at: list[tuple[str, int]],
+        layout: tuple[list[str], bool, list[int], str | None],
+        limits: Limits,
     ) -> tuple[bytes, str, bytes, str | None]: ...
     def paper(self, function: bool, markdown: bool, stem: str, limits: Limits) -> str: ...
     def report(self, function: bool, limits: Limits) -> str: ...

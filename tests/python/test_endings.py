@@ -1,8 +1,7 @@
 """Draws, roles and misère quotients."""
 
-import pytest
-
 import grundy
+import pytest
 
 HALVE = "position a, b symmetric where a >= 1 and b >= 1\nplay loopy\nmove (a // 2, b + a // 2) if a % 2 == 0"
 

@@ -142,10 +142,10 @@ fn the_learner_recovers_a_relation_from_a_box() {
 /// Witnesses that an automaton accepts, and that constraints on four variables tie to the others, go by antichains.
 #[test]
 fn wide_constraints_on_witnesses_mean_what_they_say() {
-    let mut rng = fastrand::Rng::with_seed(1);
+    let (mut rng, mut compiled) = (fastrand::Rng::with_seed(1), 0);
     for name in ["zeckendorf", "ostrowski sqrt(2)", "continued fraction 2,1"].repeat(8) {
         let numeration: Numeration = name.parse().unwrap();
-        let arithmetic = Arithmetic::new(&numeration, Limits::nodes(20_000_000));
+        let arithmetic = Arithmetic::new(&numeration, Limits::nodes(1_000_000));
         let (slope, shift) = (rng.i64(1..3), rng.i64(0..4));
         let line = Formula::all([Formula::equal(x(3), x(2) * slope + shift), Formula::residue(x(2), 3, &[0, 1])]);
         let row = |rng: &mut fastrand::Rng| [rng.i64(1..3), -1, -rng.i64(1..3), 1, rng.i64(-4..5), rng.i64(0..4)];
@@ -160,7 +160,9 @@ fn wide_constraints_on_witnesses_mean_what_they_say() {
         };
         let witness = [Formula::of(&Arc::new(arithmetic.compile(&line).unwrap())), Formula::at_most(x(2), x(0))];
         let formula = Formula::exists(vec![2, 3], Formula::all(witness.into_iter().chain(rows.iter().map(tie))));
-        let relation = arithmetic.compile_over(&formula, &[0, 1]).unwrap();
+        // Two wide inequalities can have a huge automaton by any method.
+        let Ok(relation) = arithmetic.compile_over(&formula, &[0, 1]) else { continue };
+        compiled += 1;
         for (a, b) in (0..40).flat_map(|a| (0..60).map(move |b| (a, b))) {
             let holds = |row: &[i64; 6], y: i64| {
                 let value = row[0] * a + row[1] * b + row[2] * y + row[3] * (slope * y + shift) + row[4];
@@ -170,4 +172,5 @@ fn wide_constraints_on_witnesses_mean_what_they_say() {
             assert_eq!(relation.contains(&numeration, &big(&[a, b])), expected, "{name} {rows:?} {a} {b}");
         }
     }
+    assert!(compiled >= 24, "{compiled}");
 }

@@ -152,8 +152,7 @@ impl Table<'_> {
         let position = [Int::from(heap)];
         let moves =
             if game.is_position(&position, self.budget)? { game.moves(&position, self.budget)? } else { Vec::new() };
-        let element =
-            |part: &Vec<Int>| Some(self.quotient.heaps[..heap].get(usize::try_from(part[0].to_u64()?).ok()?)?);
+        let element = |part: &Vec<Int>| self.quotient.heaps[..heap].get(usize::try_from(part[0].to_u64()?).ok()?);
         let products = moves
             .iter()
             .map(|own| own.parts.iter().try_fold(0, |product, part| Some(self.times(product, *element(part)?))));

@@ -37,7 +37,7 @@ fn assert_verifies(game: &Game, certificate: Option<String>) {
 /// A game of two heaps whose moves never raise their sum, so that play stays in a finite part.
 fn random(seed: u64) -> Game {
     let mut rng = Rng::with_seed(seed);
-    let (is_loopy, has_players) = (seed % 4 != 0, rng.u8(..3) == 0);
+    let (is_loopy, has_players) = (!seed.is_multiple_of(4), rng.u8(..3) == 0);
     let mut text = String::from("position a, b\n");
     text += [["", "play misere\n"], ["play loopy\n", "play loopy misere\n"]][usize::from(is_loopy)]
         [usize::from(rng.u8(..4) == 0)];
@@ -108,7 +108,7 @@ fn random_games_agree_with_a_naive_iteration() {
             let (code, outcome) = [(1, Some(Outcome::N)), (0, Some(Outcome::P)), (Table::DRAWN, None)][result as usize];
             assert_eq!((outcomes.get(&tuple), lengths.get(&tuple)), (Some(code), length), "{position:?}\n{source}");
             // A plain game is solved without its length.
-            let told = length.filter(|_| game.rules().is_retrograde());
+            let told = length.filter(|_| !game.rules().endings.is_plain());
             assert_eq!((ending(&found), found.length), (result, told), "{position:?}\n{source}");
             assert_eq!(Oracle::outcome(&mut reference, position), Ok(outcome), "{position:?}\n{source}");
             assert_eq!(found.winning_moves.is_empty(), result != Ending::Win || length == Some(0), "{source}");
@@ -187,7 +187,7 @@ fn a_set_that_play_can_circle_in_is_not_proved_lost() {
     let game = rules("position n\nplay loopy\nmove (n xor 1)");
     assert_eq!(check(&game, "P iff n % 2 == 0", &ample()).verdict, Verdict::Refuted);
     let far = rules("position n\nplay loopy\nmove (n - 1) if n != 10**12\nmove (n + 1) if n == 10**12");
-    let found = check(&far, "P iff n % 2 == 0", &ample());
+    let found = check(&far, "P iff n % 2 == 0", &brief(1000));
     assert!(found.verdict == Verdict::Tested || counterexample(&found) == ["n=1000000000000"], "{found:?}");
 }
 

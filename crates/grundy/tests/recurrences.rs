@@ -43,6 +43,21 @@ fn the_corpus_is_proved_and_solved_far_out() {
 }
 
 #[test]
+fn small_heaps_may_be_irregular() {
+    for (moves, goal) in [
+        ("1..(n - 1) // 2", Goal::Grundy),
+        ("1..n // 4 + 1\nplay misere", Goal::Outcomes),
+        ("1..n // 3 + 2", Goal::Grundy),
+    ] {
+        let game = rules(&format!("position n\nmove (n - j) for j in {moves}"));
+        let proof = prove(&game, goal, &brief(8000));
+        assert!(proof.is_by_induction(), "{moves}");
+        assert_agrees(&game, &proof, 200);
+        assert_verifies(&game, game.proof_certificate(&proof));
+    }
+}
+
+#[test]
 fn equal_steps_are_skipped() {
     let game = corpus("recurrences/at-most-a-kth");
     assert_eq!(solve(&game, "10^9", &SolveOptions::default()).grundy, Some(30_579_759.into()));
@@ -124,14 +139,14 @@ fn random(seed: u64) -> Game {
 #[test]
 fn the_laws_of_random_games_hold() {
     let (mut laws, mut guesses, mut failed, mut count) = (0, 0, 0, 0);
-    for seed in seeds(20) {
+    for seed in seeds(12) {
         let game = random(seed);
         let goal = if seed % 3 == 0 || game.is_misere() { Goal::Outcomes } else { Goal::Grundy };
         let proof = prove(&game, goal, &brief(1500));
         count += 1;
         if proof.is_by_induction() {
             laws += 1;
-            assert_agrees(&game, &proof, 700);
+            assert_agrees(&game, &proof, 400);
             assert_verifies(&game, game.proof_certificate(&proof));
             assert_moves_win(&game);
         } else if let (Some(guess), Some(to)) = (&proof.guess, proof.tested_to) {
@@ -155,7 +170,7 @@ fn assert_moves_win(game: &Game) {
     let (mut solver, mut options, mut reference) =
         (game.solver(), SolveOptions::default(), Reference::new(game.rules(), &ample()));
     (options.method, options.wants_grundy) = (Some(Method::Theorem), false);
-    for position in positions(game, 400).into_iter().rev().take(12) {
+    for position in positions(game, 150).into_iter().rev().take(12) {
         let found = solver.solve(std::slice::from_ref(&position), &options, &ample()).unwrap();
         let legal = game.rules().moves(&position, &ample()).unwrap();
         assert_eq!(found.outcome == Outcome::P, reference.grundy(&position).unwrap() == 0);

@@ -49,7 +49,8 @@ fn the_strategies_of_the_best_known_games_win() {
 fn nine_in_ten_linear_games_have_a_strategy_that_wins() {
     let linear = Vec::from_iter(index().into_iter().filter(|row| row[1] == "linear"));
     let mut found = 0;
-    for [name, ..] in &linear {
+    // The long searches for these two find none. They count among the tenth.
+    for [name, ..] in linear.iter().filter(|row| !row[0].ends_with("/rat.game") && !row[0].contains("thirty-one")) {
         let game = corpus(name);
         let proof = with_strategy(&game, &brief(30_000));
         if let Some(Ok(cases)) = &proof.strategy {

@@ -16,6 +16,7 @@ mod error;
 pub mod eval;
 mod foreign;
 mod game;
+mod goals;
 mod int;
 pub mod ir;
 mod json;

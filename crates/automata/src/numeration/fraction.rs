@@ -11,7 +11,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::{ORDER, Worth};
+use super::worth::{ORDER, Worth};
 use crate::{Limits, Relation};
 
 const MOST_DIGITS: i64 = 250;

@@ -8,6 +8,7 @@
 
 mod fraction;
 mod names;
+mod worth;
 
 use std::ops::SubAssign;
 use std::sync::{Arc, OnceLock};
@@ -17,16 +18,10 @@ use num_traits::{ToPrimitive, Zero};
 
 pub(crate) use self::fraction::Fraction;
 use crate::{Limits, Relation};
+pub(crate) use worth::{ORDER, Worth};
 
 /// Beyond this trace, a unit has too many digits to be quicker than its continued fraction.
 const LARGEST_UNIT: i64 = 48;
-
-/// The longest recurrence.
-pub(crate) const ORDER: usize = 6;
-
-/// What some leading digits are worth if 0, 1, 2, … more digits follow. Later entries follow by the recurrence. A
-/// continued fraction has a [layout of its own](fraction).
-pub(crate) type Worth = [i64; ORDER];
 
 /// A way to write the natural numbers in digits.
 #[derive(Clone, Debug)]

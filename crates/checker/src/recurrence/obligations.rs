@@ -4,7 +4,7 @@
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Node, Range, Slot, Term, Unary};
 use grundy_rules::{Error, Game, Result};
 
-use super::{Leaf, Recurrence};
+use super::cases::{Leaf, Recurrence};
 use crate::algebra::is_position;
 use crate::reject::ensure;
 
@@ -150,7 +150,12 @@ impl Recurrence {
             Cond::any(cases.map(|(guard, _)| guard.substitute(&|slot| tuple.get(slot).cloned())))
         };
         // Under misère play, a position without moves is won, and its neighbourhood holds no lost one.
-        let is_usual = |tuple: Tuple| if misere { moves.is_stuck(tuple).negated() } else { Cond::Const(true) };
+        let is_usual = |tuple: Tuple| {
+            // The likeliest move is named, which spares the search for one.
+            let smaller = Vec::from_iter(before.iter().map(|term| at(term, tuple)));
+            let named = Cond::all([is_position(moves.game, &smaller), moves.leads(tuple, &smaller)]);
+            Cond::any([Cond::Const(!misere), named, moves.is_stuck(tuple).negated()])
+        };
         match leaf {
             Leaf::Base(value) if *value == Term::number(0) => {
                 Cond::all([is_usual(here), moves.each_option(here, 0, |option| has_base(option, 1))])

@@ -4,8 +4,8 @@
 use grundy_rules::ir::{Binary, Binder, Compare, Cond, Fold, Measure, Node, Outcome, Slot, Term};
 use grundy_rules::{Claim, Game};
 
+use super::cases::{Leaf, Recurrence, is_plain};
 use super::obligations::{APART, at, over_naturals, same};
-use super::{Leaf, Recurrence, is_plain};
 use crate::algebra::is_position;
 
 const MOST_TUPLES: usize = 16;

@@ -39,7 +39,7 @@ fn only_a_near_name_is_suggested() {
 
 #[test]
 fn the_cause_is_named_and_no_limit_is_blamed() {
-    let third = Desk::with("position n; move (n - j) for j in 1..(n + 2) // 3").run("prove own.game --time-limit 600");
+    let third = Desk::with("position n; move (n - j) for j in 2..(n + 2) // 3").run("prove own.game --time-limit 600");
     assert!(!third.says(3, "no larger limit would help").stdout.contains("time limit"));
     let divisors = Desk::with("position n where n >= 1; move (n - d) for d in divisors(n) if 1 < d < n");
     divisors.run("prove own.game").says(3, "the rules use `divisors`");

@@ -88,7 +88,7 @@ fn named(ray: &Ray) -> Option<(String, f64)> {
             if 2 * a == half { top } else { format!("({top})/{}", 2 * a / half) }
         }
         _ => {
-            let powers = ["x**3", "x**2", "x"].map(|own| grundy_rules::ast::Expr::name(own));
+            let powers = ["x**3", "x**2", "x"].map(grundy_rules::ast::Expr::name);
             format!(
                 "the root of {}",
                 crate::formula::affine(coefficients.iter().copied().zip(&powers), coefficients[3])

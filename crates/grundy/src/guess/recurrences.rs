@@ -82,6 +82,23 @@ pub fn values(game: &Game, sample: &Sample) -> Option<Expr> {
     })
 }
 
+/// The largest of the values so far, if that is a floor but for its beginning. `values` has -1 where there is no position.
+pub fn running_maximum(game: &Game, values: &[i64]) -> Option<Expr> {
+    let maxima = values.iter().scan(-1, |most, &value| {
+        *most = value.max(*most);
+        Some(*most)
+    });
+    let (heap, maxima) = (Expr::name(&game.coordinates[0]), Vec::from_iter(maxima));
+    moduli(game, values.len() as i64 / 16).into_iter().find_map(|modulus| {
+        let slope = maxima.last()? - maxima[maxima.len() - 1 - modulus as usize];
+        let offset = (0..).zip(&maxima).skip(maxima.len() / 2).map(|(own, most)| modulus * most - slope * own).max()?;
+        let leaf = Leaf(Floor { slope, offset, modulus }, None);
+        let first = (0..maxima.len()).rfind(|&own| !leaf.fits(&maxima, own)).map_or(0, |last| last + 1);
+        let early = beginning(&heap, &maxima[..first]).filter(|_| first <= maxima.len() / 16)?;
+        cases([early, vec![(Expr::truth(true), leaf.0.expr(&heap))]].concat())
+    })
+}
+
 /// A leaf for each residue that fits all but the first heaps. Those that serve most residues and heaps are preferred.
 fn cover(values: &[i64], modulus: i64) -> Option<Vec<Leaf>> {
     let (stride, mut found) = (modulus as usize, Vec::new());

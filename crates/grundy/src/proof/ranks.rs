@@ -92,7 +92,7 @@ pub fn prove(game: &Game, candidate: &Candidate, arithmetic: &Arithmetic, budget
     let is_forced = Formula::all([goes_on, !has_won.clone(), !moves.before(!is_won.clone(), &[])?]);
     refuse(arithmetic, [position.clone(), !Formula::iff(is_lost.clone(), Formula::any([loses, is_forced]))])?;
 
-    let slot = crate::trees::free_slot(game, game.trees().into_iter());
+    let slot = crate::trees::free_slot(game, game.trees());
     let (rank, lower) = (moves.translator.declare(slot), moves.translator.fresh());
     let ranked = [&vars[..], &[rank]].concat();
     let lowers = |moves: &Moves, graph: Formula| -> Result<[Arc<Relation>; 2]> {

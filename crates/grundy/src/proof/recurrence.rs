@@ -9,8 +9,9 @@ use grundy_rules::raise::Names;
 use grundy_rules::{Budget, Game};
 
 use crate::formula::{self, Law};
-use crate::guess::recurrences::largest_take;
+use crate::guess::recurrences::{largest_take, running_maximum};
 use crate::logic::{Mode, Translator, with_arithmetic};
+use crate::trees::is_parametric;
 use crate::tuning;
 
 /// The steps that refute a condition on these slots.
@@ -38,7 +39,7 @@ pub fn prove(game: &Game, law: &Law, budget: &Budget) -> Option<String> {
             heaps.iter().enumerate().map(|(own, name)| if own == place { name.clone() - 1 } else { name.clone() }),
         )
     };
-    let spans = spans(game, law).into_iter().map(Some).chain([None]);
+    let spans = spans(game, law, budget).into_iter().map(Some).chain([None]);
     let mut arguments = spans.flat_map(|span| (0..heaps.len()).map(move |place| (span.clone(), lowered(place))));
     law.recurrence.recurs().then_some(())?;
     arguments.find_map(|(span, before)| {
@@ -56,8 +57,9 @@ pub fn prove(game: &Game, law: &Law, budget: &Budget) -> Option<String> {
     })
 }
 
-/// Guesses at the largest value so far: the base cases that rise, the least of those, or the most that a move takes.
-fn spans(game: &Game, law: &Law) -> Vec<Expr> {
+/// Guesses at the largest value so far: what the law's first values show, the base cases that rise, the least of those,
+/// or the most that a move takes.
+fn spans(game: &Game, law: &Law, budget: &Budget) -> Vec<Expr> {
     let bases =
         law.recurrence.cases.iter().filter_map(|(_, leaf)| if let Leaf::Base(term) = leaf { Some(term) } else { None });
     let raised = |term: &Term| term.constant().is_none().then(|| Names::new(game).term(term))?;
@@ -66,6 +68,15 @@ fn spans(game: &Game, law: &Law) -> Vec<Expr> {
         spans.insert(0, Expr::call("min", spans.clone()));
     }
     spans.extend(largest_take(game).and_then(raised).filter(|own| !spans.contains(own)));
+    if game.dimension() == 1 && law.recurrence.is_function && !is_parametric(game) {
+        let value = |heap: u64| {
+            let is_position = game.is_position(&[heap.into()], budget) == Ok(true);
+            is_position.then(|| law.value(&[heap.into()], budget).ok()?.to_i64()).flatten().unwrap_or(-1)
+        };
+        let seen = running_maximum(game, &Vec::from_iter((0..1024).map(value)));
+        spans.retain(|own| Some(own) != seen.as_ref());
+        spans.splice(..0, seen);
+    }
     if law.recurrence.is_function { spans } else { Vec::new() }
 }
 

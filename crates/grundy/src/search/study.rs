@@ -175,8 +175,10 @@ impl Study {
         (is_plain && self.numeration.is_none() && work > self.lawless[slot]).then_some(())?;
         let goal = if is_function { Goal::Grundy } else { Goal::Outcomes };
         let known = self.theorems.iter().find(|own| own.settles(goal) && own.law().is_some()).cloned();
-        let found =
-            known.or_else(|| self.proved_law(is_function, guess::law_of_rules(&self.game, is_function), budget));
+        // Tables are spared where the rules are beyond every proof.
+        let hint = guess::law_of_rules(&self.game, is_function);
+        (hint.is_some() || !self.founded.is_empty()).then_some(())?;
+        let found = known.or_else(|| self.proved_law(is_function, hint, budget));
         self.lawless[slot] = if found.is_none() { work } else { 0 };
         found
     }

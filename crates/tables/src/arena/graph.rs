@@ -4,7 +4,7 @@ use grundy_rules::{Budget, Ending, Game, Int, Position, Result};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Standing;
+use super::standing::Standing;
 use crate::Lister;
 
 /// How far one round looks.

@@ -5,6 +5,7 @@
 
 mod graph;
 mod passes;
+mod standing;
 
 use std::sync::Arc;
 
@@ -14,31 +15,10 @@ use rustc_hash::FxHashMap;
 use crate::Lister;
 use graph::{Graph, Reach};
 use passes::Lengths;
+pub use standing::Standing;
 
 /// A box is left undecided once a round has listed so many moves, and many times those of the box itself.
 const PATIENCE: u64 = 1 << 22;
-
-/// What is known of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Standing {
-    /// The result for the player to move.
-    pub ending: Ending,
-    /// Unless it is a draw: the winner needs no more moves than this, counting those of both players.
-    pub length: u32,
-    /// And no fewer than this.
-    least: u32,
-}
-
-impl Standing {
-    /// How many moves play lasts if the winner hurries and the loser stalls, where that is known.
-    pub fn remoteness(self) -> Option<u64> {
-        (self.ending != Ending::Draw && self.length == self.least).then_some(self.length.into())
-    }
-
-    fn suffices(self, exactly: bool) -> bool {
-        !exactly || self.length == self.least
-    }
-}
 
 /// Solves positions of one game, remembering what it has found.
 pub struct Arena {

@@ -12,12 +12,9 @@ use num_traits::{ToPrimitive, Zero};
 use super::census::Census;
 use super::misere;
 use super::multisets::multisets;
-use super::problem::{Basis, Count, Problem, Query, check_modulus, reduced};
+use super::problem::{Basis, Count, LONGEST, Problem, Query, check_modulus, reduced};
 use super::spectrum::Spectrum;
 use crate::Game;
-
-/// The longest exact answer, in bits.
-pub const LONGEST: u64 = 1 << 20;
 
 impl Game {
     /// Counts the lost sums of `heaps` positions, or the won ones if the query says so: as tuples, or if `unordered` as

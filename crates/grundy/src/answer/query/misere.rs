@@ -9,7 +9,7 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::by_table;
-use super::problem::{Problem, corner};
+use super::problem::{LONGEST, Problem, corner};
 use crate::Game;
 use crate::search::Study;
 use crate::table::HeapQuotients;
@@ -81,7 +81,7 @@ impl Algebra<'_> {
     fn add(&self, into: &mut Counts, counts: &Counts, (element, times): (Element, &BigInt)) -> Result<()> {
         for (other, count) in (0..).zip(counts).filter(|(_, count)| !count.is_zero() && !times.is_zero()) {
             self.budget.spend(100 + (count.bits() / 64) * (times.bits() / 64))?;
-            if count.bits() + times.bits() > super::heaps::LONGEST {
+            if count.bits() + times.bits() > LONGEST {
                 return Err(Error::reach("the exact count has too many digits").advise(Remedy::Modulus));
             }
             let sum = &mut into[self.monoid.times(other, element) as usize];

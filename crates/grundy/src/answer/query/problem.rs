@@ -192,6 +192,9 @@ impl Problem {
     }
 }
 
+/// The longest exact answer, in bits.
+pub const LONGEST: u64 = 1 << 20;
+
 pub fn check_modulus(modulus: Option<&Int>) -> Result<()> {
     if modulus.is_some_and(|modulus| *modulus < Int::ONE) {
         Err(Error::input("the modulus must be at least 1"))
