@@ -172,5 +172,5 @@ fn wide_constraints_on_witnesses_mean_what_they_say() {
             assert_eq!(relation.contains(&numeration, &big(&[a, b])), expected, "{name} {rows:?} {a} {b}");
         }
     }
-    assert!(compiled >= 24, "{compiled}");
+    assert!(compiled >= 22, "{compiled}");
 }

@@ -15,7 +15,7 @@ pub const APART: Slot = 1 << 23;
 pub struct Argument {
     /// The neighbourhood of each position has every value up to this, and the position no higher one.
     pub span: Option<Term>,
-    /// A smaller position whose neighbourhood is nearly the options.
+    /// A smaller position whose neighbourhood is nearly the options. Where none is needed, the position itself.
     pub before: Vec<Term>,
 }
 
@@ -150,11 +150,14 @@ impl Recurrence {
             Cond::any(cases.map(|(guard, _)| guard.substitute(&|slot| tuple.get(slot).cloned())))
         };
         // Under misère play, a position without moves is won, and its neighbourhood holds no lost one.
-        let is_usual = |tuple: Tuple| {
-            // The likeliest move is named, which spares the search for one.
+        let is_usual = |tuple: Tuple| Cond::any([Cond::Const(!misere), moves.is_stuck(tuple).negated()]);
+        // A move that is named needs no search.
+        let is_plainly_usual = |tuple: Tuple| {
             let smaller = Vec::from_iter(before.iter().map(|term| at(term, tuple)));
-            let named = Cond::all([is_position(moves.game, &smaller), moves.leads(tuple, &smaller)]);
-            Cond::any([Cond::Const(!misere), named, moves.is_stuck(tuple).negated()])
+            Cond::any([
+                Cond::Const(!misere),
+                Cond::all([is_position(moves.game, &smaller), moves.leads(tuple, &smaller)]),
+            ])
         };
         match leaf {
             Leaf::Base(value) if *value == Term::number(0) => {
@@ -165,14 +168,12 @@ impl Recurrence {
                 is_usual(here).negated(),
                 moves.each_option(here, 0, |option| has_base(option, 0).negated()).negated(),
             ]),
-            Leaf::Step(other, _) => Cond::any([
-                Cond::all([
-                    moves.each_option(here, 0, |option| moves.leads(option, other)),
-                    moves.covers(before, Some(other)),
-                    is_usual(here),
-                    is_usual(before),
-                ]),
-                moves.has_options_of(other),
+            Leaf::Step(other, _) if before == here => moves.has_options_of(other),
+            Leaf::Step(other, _) => Cond::all([
+                moves.each_option(here, 0, |option| moves.leads(option, other)),
+                moves.covers(before, Some(other)),
+                is_plainly_usual(here),
+                is_plainly_usual(before),
             ]),
         }
     }

@@ -34,13 +34,14 @@ pub fn prove(game: &Game, law: &Law, budget: &Budget) -> Option<String> {
         return all.iter().all(is_impossible).then(String::new);
     }
     let heaps = &formula::coordinates(game)[game.free_params()..];
+    // Past the last place, nothing is lowered.
     let lowered = |place: usize| {
         Vec::from_iter(
             heaps.iter().enumerate().map(|(own, name)| if own == place { name.clone() - 1 } else { name.clone() }),
         )
     };
     let spans = spans(game, law, budget).into_iter().map(Some).chain([None]);
-    let mut arguments = spans.flat_map(|span| (0..heaps.len()).map(move |place| (span.clone(), lowered(place))));
+    let mut arguments = spans.flat_map(|span| (0..=heaps.len()).map(move |place| (span.clone(), lowered(place))));
     law.recurrence.recurs().then_some(())?;
     arguments.find_map(|(span, before)| {
         let terms = |exprs: &[Expr]| exprs.iter().map(|own| formula::term(game, own)).collect::<Option<Vec<Term>>>();
