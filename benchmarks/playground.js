@@ -51,7 +51,7 @@ for (const name of BROWSERS) {
     await tab.follow(link(rulesOf(game)));
     await tab.says("#theorem .outcome", /^Proved/);
     const seconds = await best(async () => {
-      await tab.page.click("#prove");
+      await tab.use("#prove");
       return Number((await tab.says("#theorem .outcome", /^Proved/)).split(" ")[2]);
     });
     rows[game].push(`${seconds.toFixed(2)} s, ${(seconds / native[game]).toFixed(1)}×`);

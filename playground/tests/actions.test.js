@@ -70,12 +70,12 @@ for (const name of BROWSERS) {
       await tab.says(".as-claim", /n % 4 == 0/);
       await tab.enter("[name=set-k]", "5");
       await tab.says(".as-claim", /n % 6 == 0/);
-      await tab.page.click("#misere");
+      await tab.use("#misere");
       await tab.says(".as-claim", /n % 6 == 1/);
       await tab.page.reload();
       await tab.says(".as-claim", /n % 6 == 1/);
-      await tab.page.click("#misere");
-      await tab.page.click("[name=all-k]");
+      await tab.use("#misere");
+      await tab.use("[name=all-k]");
       await tab.says("#title", /all k/);
       await tab.enter("#given", "k >= 1");
       await tab.says("#title", /all k with k >= 1/);
@@ -103,11 +103,11 @@ for (const name of BROWSERS) {
 
     visit("claims are checked, with the counterexample on the map", link(rulesOf("founding/twin-two")), async (tab) => {
       await tab.says("#theorem .outcome", PROVED);
-      await tab.page.click("#check-own");
+      await tab.use("#check-own");
       await tab.says("#claims .outcome", /2 proved, 2 refuted/);
       await tab.enter("#claim", "a > 500 and b > 900 implies N");
       await tab.says("#typed", /refuted.*a = 901, b = 901/);
-      await tab.page.click("#typed button");
+      await tab.use("#typed button");
       await tab.says("#positions .outcome", /\(901, 901\), the counterexample, is a P/);
       await tab.enter("#claim", "P iff c");
       await tab.says("#claims .outcome .refusal", /c/);
@@ -123,6 +123,7 @@ for (const name of BROWSERS) {
 
     visit("the map is panned, zoomed and read by keys", WYTHOFF, async (tab) => {
       await tab.says("#positions .outcome", /\(0, 0\) is a P/);
+      await tab.says("#strategy", /How to win/);
       await tab.page.focus("#chart");
       for (const key of ["ArrowRight", "ArrowUp", "ArrowUp"]) await tab.page.keyboard.press(key);
       await tab.says("#positions .outcome", /\(1, 2\) is a P/);
@@ -180,12 +181,12 @@ for (const name of BROWSERS) {
 
     visit("the files are downloaded, and a certificate is verified", link(TAKE, "&name=take"), async (tab) => {
       await tab.says("#theorem .outcome", PROVED);
-      await tab.page.click("#certificate");
+      await tab.use("#certificate");
       const certificate = await downloaded("take.cert");
       assert.equal((await grundy(["verify", join(client.folder, "take.cert")])).verdict, "proved");
-      await tab.page.click("#paper");
+      await tab.use("#paper");
       assert.match(await downloaded("take-paper.tex"), /\\begin\{theorem\}/);
-      await tab.page.click("#lean");
+      await tab.use("#lean");
       assert.match(await downloaded("take.lean"), /#print axioms/);
       await tab.enter("#to", "5");
       assert.equal(await downloaded("take.csv"), "n,grundy\n0,0\n1,1\n2,2\n3,3\n4,0\n5,1\n");
@@ -209,7 +210,7 @@ for (const name of BROWSERS) {
       await tab.says("#theorem .job .note", /tabulated|tried/);
       await tab.enter("#typed-position", "3, 2, 1");
       await tab.says("#solve .outcome", /is [PN]/);
-      await tab.page.click("#theorem .job button");
+      await tab.use("#theorem .job button");
       await tab.says("#theorem .outcome", /^Stopped/);
       await tab.follow(link(TAKE));
       await tab.says("#theorem .outcome", PROVED);

@@ -114,8 +114,14 @@ export class Tab {
     await this.page.keyboard.press("Enter");
   }
 
+  /** By the keyboard, since an answer that arrives may move a control from under the mouse. */
+  async use(selector) {
+    await this.page.focus(selector);
+    await this.page.keyboard.press("Space");
+  }
+
   async press(label) {
-    await this.page.click(`::-p-xpath(//button[. = "${label}"][not(ancestor-or-self::*[@hidden])])`);
+    await this.use(`::-p-xpath(//button[. = "${label}"][not(ancestor-or-self::*[@hidden])])`);
   }
 
   /** Opens another game in the same page, once the last one's answers are gone. */
