@@ -28,7 +28,7 @@ fi
 CARGO_ENCODED_RUSTFLAGS=$(printf '%s\037' -Ctarget-feature=+simd128 "--remap-path-prefix=$HOME=~")-Clink-arg=-zstack-size=8388608 \
     PATH=$tools cargo rustc --locked --package grundy-playground --crate-type cdylib --profile web --target $target \
     --target-dir "$work/playground"
-cargo run --quiet --locked --manifest-path playground/bindgen/Cargo.toml --target-dir "$work/bindgen" -- \
+cargo run --quiet --locked --manifest-path playground/.bindgen/Cargo.toml --target-dir "$work/bindgen" -- \
     "$work/playground/$target/web/grundy_playground.wasm" playground/generated
 
 cd playground

@@ -23,6 +23,15 @@ export class Panel {
     return this.#setup;
   }
 
+  /** For a section that starts by itself: a screen reader says its outcome only while the reader is there. */
+  hush() {
+    this.job.outcome.ariaLive = "off";
+    this.section.addEventListener("focusin", () => Object.assign(this.job.outcome, { ariaLive: "polite" }));
+    this.section.addEventListener("focusout", ({ relatedTarget }) => {
+      if (relatedTarget) this.job.outcome.ariaLive = "off";
+    });
+  }
+
   /** The game has changed, so nothing that was said of it may stay. */
   clear() {
     this.#setup = null;

@@ -39,6 +39,7 @@ export class PlayPanel extends Panel {
     this.board = new Board(byId("board", HTMLElement), () => this.begin(this.board.opening.value), forms, commands);
     this.board.status.after(this.job.progress);
     this.job.outcome = this.board.status;
+    this.hush();
   }
 
   clear() {
@@ -66,6 +67,7 @@ export class PlayPanel extends Panel {
   begin(opening) {
     this.board.opening.value = opening;
     this.#isBusy = false;
+    if (!this.section.contains(document.activeElement)) this.board.status.focus({ preventScroll: true });
     this.#handler(() => this.#start(opening))();
   }
 

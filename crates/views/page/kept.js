@@ -1,12 +1,15 @@
 // What a tab remembers across a reload. A frame in a notebook has no storage, and then nothing is remembered.
 
+/** It changes with the shape of what is kept. */
+const VERSION = "grundy 1 ";
+
 /**
  * @param {string} key
  * @param {unknown} value
  */
 export function keep(key, value) {
   try {
-    sessionStorage.setItem(key, JSON.stringify(value));
+    sessionStorage.setItem(VERSION + key, JSON.stringify(value));
   } catch (error) {
     if (!(error instanceof DOMException)) throw error;
   }
@@ -18,7 +21,7 @@ export function keep(key, value) {
  */
 export function kept(key) {
   try {
-    return JSON.parse(sessionStorage.getItem(key) ?? "null");
+    return JSON.parse(sessionStorage.getItem(VERSION + key) ?? "null");
   } catch (error) {
     if (!(error instanceof DOMException)) throw error;
     return null;

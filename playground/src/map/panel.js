@@ -71,6 +71,7 @@ export class MapPanel extends Panel {
       ...this.uses,
     );
     this.section.append(this.#axes, this.#canvas, this.job.outcome, buttons, going, this.job.progress, this.#legend);
+    this.hush();
     new ResizeObserver(() => this.#draw()).observe(this.#canvas);
   }
 

@@ -8,5 +8,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [_, module, folder] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("give a module and a folder".into());
     };
-    Ok(Bindgen::new().input_path(module).out_name("engine").web(true)?.typescript(true).remove_name_section(true).generate(folder)?)
+    Ok(Bindgen::new()
+        .input_path(module)
+        .out_name("engine")
+        .web(true)?
+        .typescript(true)
+        .remove_name_section(true)
+        .generate(folder)?)
 }
