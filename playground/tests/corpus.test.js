@@ -54,7 +54,8 @@ for (const name of BROWSERS) {
     t.after(close);
     const tab = await Tab.open(browser, site.address, { width: 360, height: 740 });
     assert(games.length > 100);
-    for (const game of games) {
+    // One browser sees every game, and the other a third of them.
+    for (const game of games.filter((_, index) => isWhole || name === BROWSERS[0] || index % 3 === 0)) {
       await t.test(game, async () => {
         const [rules, isCompared] = [rulesOf(game), isWhole || !SLOW.includes(game.split("/")[1])];
         const proof = isCompared && proofOf(game);

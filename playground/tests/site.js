@@ -117,7 +117,7 @@ export class Tab {
   /** By the keyboard, since an answer that arrives may move a control from under the mouse. */
   async use(selector) {
     await this.page.focus(selector);
-    await this.page.keyboard.press("Space");
+    await this.page.keyboard.press(" ");
   }
 
   async press(label) {

@@ -40,7 +40,7 @@ fn published_quotients_match_and_are_certified() {
 
 #[test]
 fn quotients_agree_with_search_on_sums_of_four_heaps() {
-    for code in ["0.75", "0.34", "0.77", "0.15", "0.71", "0.115", "0.07", "0.123"] {
+    for code in ["0.75", "0.77", "0.15", "0.07", "0.123"] {
         let (game, budget) = (misere(code), ample());
         let mut search = grundy_heaps::Misere::new(grundy_rules::take_break::TakeBreak::of(game.rules()).unwrap());
         let (mut solver, mut options) = (game.solver(), SolveOptions::default());

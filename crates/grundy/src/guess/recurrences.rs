@@ -2,7 +2,7 @@
 
 use grundy_rules::Game;
 use grundy_rules::ast::Expr;
-use grundy_rules::ir::{Binary, Compare, Node, Range, Term};
+use grundy_rules::ir::{Binary, Compare, Cond, Node, Range, Term};
 use grundy_rules::raise::Names;
 
 use crate::formula::{affine, cases, one_of, residue_test};
@@ -191,7 +191,7 @@ pub fn largest_take(game: &Game) -> Option<&Term> {
     let ([binder], [part]) = (&rule.loops[..], &rule.parts[..]) else { return None };
     let Range::Interval(low, high) = &binder.range else { return None };
     let taken = Term::binary(Binary::Sub, Term::Var(heap), Term::Var(binder.slots[0]));
-    (*low == Term::number(1) && part[heap..] == [taken]).then_some(high)
+    (rule.guard == Cond::Const(true) && *low == Term::number(1) && part[heap..] == [taken]).then_some(high)
 }
 
 /// What holds if that limit rises by one at a time (Levine, *Fractal sequences and restricted Nim*, 2006). It needs no table,
