@@ -97,6 +97,13 @@ fn a_guess_answers_only_when_it_is_assumed() {
 }
 
 #[test]
+fn a_list_whose_next_member_would_lie_beyond_the_table_is_no_guess() {
+    // Its P-positions are 0 and the powers of 22.
+    let proof = prove(&random(510), Goal::Outcomes, &brief(1500));
+    assert_eq!((proof.first.len(), proof.guess), (3, None));
+}
+
+#[test]
 fn a_recurrence_that_does_not_descend_is_never_used() {
     let game = builtin("aliquot");
     assert_ne!(check(&game, "G == G(n)", &brief(300)).verdict, Verdict::Refuted);

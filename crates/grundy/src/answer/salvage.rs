@@ -61,10 +61,17 @@ pub fn salvage(
     Ok(saved)
 }
 
-/// Whether the formula names many numbers, and some so large that a table up to `to` can hardly have tested it.
+/// Whether the formula names many numbers, and some so large that a table up to `to` can hardly have tested it: near its
+/// end, or so far apart that one more would lie beyond it.
 fn is_listing(formula: &Expr, to: u64) -> bool {
     let from = |least: u64| formula.count(|form| matches!(form, Form::Number(value) if *value >= least.into()));
-    from(0) >= tuning::LISTED_NUMBERS && from(to / 3) > 0
+    let mut numbers = Vec::new();
+    formula.each(&mut |node| numbers.extend(node.constant().filter(|_| matches!(node.form, Form::Number(_)))));
+    numbers.sort_unstable();
+    let is_bare = formula.count(|form| matches!(form, Form::Binary(..) | Form::Chain(..))) == 0;
+    let is_sparse =
+        matches!(numbers[..], [.., _, before, last] if 4.0 * (last as f64).powi(2) > to as f64 * before as f64);
+    from(0) >= tuning::LISTED_NUMBERS && from(to / 3) > 0 || is_bare && is_sparse
 }
 
 /// Where no proof can be tried: the shortest formula that fits the last two of a few tables.
