@@ -98,7 +98,7 @@ fn by_turns(
     let (search, hasty, theorem, first) = (Turn::Search, Turn::Hasty, Turn::Theorem, tuning::FIRST_PROOF);
     let law = (Turn::Law, Some((0.2, tuning::LAW_PROOF)));
     let mut turns = match method {
-        Some(Method::Theorem) => vec![(theorem, None)],
+        Some(Method::Theorem) => vec![(theorem, None), law],
         Some(_) => vec![(search, Some((0.2, 2 * first))), (hasty, None)],
         None if is_searched => {
             vec![(search, Some((0.2, 2 * first))), (theorem, Some((0.25, 5 * first))), (hasty, None)]
