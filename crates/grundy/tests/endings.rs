@@ -9,7 +9,6 @@ use fastrand::Rng;
 use grundy::{
     Error, Game, Goal, Int, Kind, Method, Outcome, Position, Settings, Solution, SolveOptions, Table, Verdict,
 };
-use grundy::{Verification, verify};
 use grundy_rules::Ending;
 use grundy_rules::eval::Oracle;
 use grundy_rules::reference::Reference;
@@ -26,12 +25,6 @@ fn ending(solution: &Solution) -> Ending {
         Outcome::P => Ending::Lose,
         Outcome::N => Ending::Win,
     }
-}
-
-#[track_caller]
-fn assert_verifies(game: &Game, certificate: Option<String>) {
-    let found = verify(certificate.as_ref().unwrap().as_bytes(), Some(game), &ample());
-    assert!(matches!(found, Ok(Verification::Accepted(_))), "{found:?}\n{}", certificate.unwrap());
 }
 
 /// A game of two heaps whose moves never raise their sum, so that play stays in a finite part.

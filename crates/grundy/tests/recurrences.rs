@@ -4,14 +4,8 @@ mod common;
 
 use common::*;
 use fastrand::Rng;
-use grundy::{Game, Goal, Int, Method, Outcome, SolveOptions, Verdict, Verification, verify};
+use grundy::{Game, Goal, Int, Method, Outcome, SolveOptions, Verdict};
 use grundy_rules::reference::Reference;
-
-#[track_caller]
-fn assert_verifies(game: &Game, certificate: Option<String>) {
-    let found = verify(certificate.as_ref().unwrap().as_bytes(), Some(game), &ample());
-    assert!(matches!(found, Ok(Verification::Accepted(_))), "{found:?}\n{}", certificate.unwrap());
-}
 
 fn solve(game: &Game, position: &str, options: &SolveOptions) -> grundy::Solution {
     game.solver().solve(&game.position(position, &ample()).unwrap(), options, &ample()).unwrap()

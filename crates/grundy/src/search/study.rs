@@ -242,11 +242,13 @@ impl Study {
             return Ok(Err(cause.into()));
         }
         // With a large param, even the automata that show that play ends may be out of reach.
-        let is_open = !request.needs_automata && !request.needs_algebra && request.region.is_none();
-        if is_open
-            && is_parametric(&self.game)
+        let takes_laws = !request.needs_automata
+            && !request.needs_algebra
+            && request.region.is_none()
             && request.numeration.is_none()
-            && self.numeration.is_none()
+            && self.numeration.is_none();
+        if takes_laws
+            && is_parametric(&self.game)
             && request.goal.level().unwrap_or(0) == 0
             && let Some(theorem) = self.proved_law(request.goal == Goal::Grundy, None, &budget.share(0.3))
         {
@@ -285,10 +287,7 @@ impl Study {
                 goal: request.goal,
                 numeration: numeration.as_ref(),
                 hint: request.hint.as_ref(),
-                takes_laws: !request.needs_automata
-                    && !request.needs_algebra
-                    && numeration.is_none()
-                    && request.region.is_none(),
+                takes_laws,
                 wants_formula: request.wants_formula && level == top,
             };
             let theorem = match (search(&task, &mut self.searcher, budget)?, &founded) {

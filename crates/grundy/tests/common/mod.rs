@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use grundy::{Budget, Finding, Game, Goal, Int, Proof, ProveOptions, Settings};
+use grundy::{Budget, Finding, Game, Goal, Int, Proof, ProveOptions, Settings, Verification, verify};
 
 pub const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../games");
 
@@ -96,4 +96,11 @@ pub fn assert_agrees(game: &Game, proof: &Proof, cells: u64) {
             game.source()
         );
     }
+}
+
+/// Fails unless there is a certificate, and the checker accepts it as one of this game.
+#[track_caller]
+pub fn assert_verifies(game: &Game, certificate: Option<String>) {
+    let found = verify(certificate.as_ref().unwrap().as_bytes(), Some(game), &ample());
+    assert!(matches!(found, Ok(Verification::Accepted(_))), "{found:?}\n{}", certificate.unwrap());
 }

@@ -145,11 +145,8 @@ fn by_turns(
             other => return other,
         }
     }
-    let has_guess = study.assumed(goal, budget).is_some();
-    Err(Some(Remedy::AssumeGuess)
-        .filter(|_| has_guess)
-        .into_iter()
-        .fold(unsolved(no_search, no_theorem), Error::advise))
+    let error = unsolved(no_search, no_theorem);
+    Err(if study.assumed(goal, budget).is_some() { error.advise(Remedy::AssumeGuess) } else { error })
 }
 
 /// The same, from a guess if there is one and the sure methods take more than a moment.
